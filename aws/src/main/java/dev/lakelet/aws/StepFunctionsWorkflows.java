@@ -32,7 +32,8 @@ record StepFunctionsWorkflows(Clients clients, Deployment deployment) implements
                     switch (status) {
                         case RUNNING, PENDING_REDRIVE, UNKNOWN_TO_SDK_VERSION -> Status.RUNNING;
                         case SUCCEEDED -> Status.SUCCEEDED;
-                        case FAILED, TIMED_OUT, ABORTED -> Status.FAILED;
+                        case FAILED, TIMED_OUT -> Status.FAILED;
+                        case ABORTED -> Status.ABORTED;
                     });
         } catch (ExecutionDoesNotExistException e) {
             return Optional.empty();

@@ -23,7 +23,7 @@ final class Endings {
                         Functions.Size.WAITING,
                         function -> function.deadLetterQueue(stack.monitoring.deadLetters))
                 .recordRuns()
-                .writeState("leases")
+                .writeState("leases", "restarts")
                 .readState("sources")
                 .start(machines)
                 .watch(machines)

@@ -47,7 +47,7 @@ final class SimulatedWorkflows implements Workflows {
 
     @Override
     public void stop(Execution execution) {
-        statuses.replace(execution, Status.RUNNING, Status.FAILED);
+        statuses.replace(execution, Status.RUNNING, Status.ABORTED);
     }
 
     /** Returns how many executions there have been. */

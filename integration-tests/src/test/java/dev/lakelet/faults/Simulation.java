@@ -7,8 +7,6 @@ import dev.lakelet.loads.Ingestion;
 import dev.lakelet.local.machines.LocalFunctions;
 import dev.lakelet.local.machines.StatesError;
 import dev.lakelet.local.triggers.Events;
-import dev.lakelet.runs.Retries;
-import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workflows;
 import dev.lakelet.sql.SqlEngine;
 import dev.lakelet.storage.Bucket;
@@ -42,7 +40,7 @@ import software.amazon.awssdk.services.athena.AthenaClient;
 
 /** The real handlers and state machines on a lake whose services fail as an {@link Injector} says. */
 final class Simulation implements AutoCloseable {
-    private static final int MOST_TICKS = 8;
+    private static final int MOST_TICKS = 12;
 
     final Injector injector = new Injector();
     final Random random;
@@ -124,21 +122,21 @@ final class Simulation implements AutoCloseable {
         int executions = workflows.awaitIdle();
         for (int tick = 0; tick < MOST_TICKS; tick++) {
             injector.endOutage();
-            if (!lake.runs().running().isEmpty() || tick > 0) {
-                clock.advance(Duration.ofMinutes(17));
+            if (!isAtRest() || tick > 0) {
+                clock.advance(Duration.ofMinutes(21));
             }
             boolean ticked = tick();
             int before = executions;
             executions = workflows.awaitIdle();
-            if (ticked && executions == before && lake.runs().running().isEmpty()) {
+            if (ticked && executions == before && isAtRest()) {
                 return;
             }
         }
         throw new AssertionError("the lake never settled");
     }
 
-    /** What an owner does after an outage that outlasted the retries: the alarms name the uploads and runs to repeat. */
-    void recover() {
+    /** An outage that outlasts a first step's retries leaves no record of a run, so only the event can start it. */
+    void deliverAgain() {
         injector.disarm();
         deliver();
         for (String run : List.copyOf(commands.keySet())) {
@@ -147,12 +145,6 @@ final class Simulation implements AutoCloseable {
             }
         }
         settle();
-        for (String id : lake.runs().ids()) {
-            if (lake.runs().get(id).status() == Run.Status.FAILED) {
-                new Retries(lake).retry(id);
-                settle();
-            }
-        }
     }
 
     /** So that a later {@link #deliver} leaves out the uploads made so far. */
@@ -166,6 +158,10 @@ final class Simulation implements AutoCloseable {
         if (!threads.awaitTermination(1, TimeUnit.MINUTES)) {
             throw new AssertionError("a function never returned");
         }
+    }
+
+    private boolean isAtRest() {
+        return lake.runs().running().isEmpty() && lake.state().list("restarts/").isEmpty();
     }
 
     private Lake faulty() {

@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakelet.Json;
+import dev.lakelet.functions.Function;
 import dev.lakelet.loads.Source;
 import dev.lakelet.loads.Uploads;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Runs;
+import dev.lakelet.state.Documents;
 import dev.lakelet.testing.Dumps;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 class OperationsFlowTest {
@@ -31,6 +37,7 @@ class OperationsFlowTest {
 
         lake.lake().workflows().stop(runs.get(id).execution());
         await().atMost(Duration.ofMinutes(1)).until(() -> runs.get(id).status() == Run.Status.FAILED);
+        assertThat(runs.get(id).interruption()).isEqualTo(Run.Interruption.ABORT);
         assertThat(problems(lake))
                 .extracting(problem -> problem.path("runId").asText())
                 .containsExactly(id);
@@ -43,6 +50,30 @@ class OperationsFlowTest {
         assertThat(runs.timeline(id)).isNotEmpty().isEqualTo(finished);
         assertThat(problems(lake)).isEmpty();
         assertThat(lake.command("retry", id).refusal()).contains("has not failed");
+    }
+
+    @Flow
+    void theTimerRestartsALoadWhoseStepKeptFailing(TestLake lake) {
+        Runs runs = lake.lake().runs();
+        String lease = Source.leaseOf(lake.source());
+        lake.lake().leases().acquire(lease, "another", Duration.ofHours(1));
+        Path dump = lake.file("shop.sql", Dumps.with("a", "id integer", "1").text());
+        String id = new Uploads(lake.lake()).sendDump(dump, lake.source(), false, _ -> {});
+        await().atMost(Duration.ofMinutes(1)).until(() -> runs.find(id).isPresent());
+        ObjectNode failure = Json.object().put("step", "fail").put("run", id);
+        failure.putObject("failure").put("Error", "Sandbox.Timedout").put("Cause", "too slow");
+        lake.services().functions().invoke(Function.FINISH, failure);
+        lake.lake().workflows().stop(runs.get(id).execution());
+        // The pause is let pass by moving the run's end back.
+        new Documents<>(lake.lake().state(), "runs", ObjectNode.class)
+                .update(id, run -> run.orElseThrow().deepCopy().put("endedAt", Instant.EPOCH.toString()));
+
+        lake.services().tick();
+
+        assertThat(runs.get(id).attempt()).isEqualTo(2);
+        lake.lake().leases().release(lease, "another");
+        TestLake.succeeded(lake.await(id));
+        lake.assertRows("raw_$.a", "1");
     }
 
     @Flow

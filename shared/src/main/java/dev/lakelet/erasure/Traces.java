@@ -11,7 +11,6 @@ import dev.lakelet.loads.Sources;
 import dev.lakelet.loads.TableAdmin;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
-import dev.lakelet.runs.RunEndings;
 import dev.lakelet.runs.Workspace;
 import dev.lakelet.sql.SqlEngine;
 import dev.lakelet.storage.Bucket;
@@ -103,7 +102,7 @@ final class Traces {
     }
 
     private static Optional<String> lostRetry(Run run) {
-        return run.kind().equals(Ingestion.MACHINE) && RunEndings.mayPassOnRetry(run)
+        return run.kind().equals(Ingestion.MACHINE) && run.interruption() != null
                 ? Optional.of("Run %s had failed, and can no longer be retried. Send %s again if its rows are wanted."
                         .formatted(run.id(), run.input()))
                 : Optional.empty();

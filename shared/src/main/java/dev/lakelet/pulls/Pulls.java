@@ -1,5 +1,6 @@
 package dev.lakelet.pulls;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakelet.Digests;
 import dev.lakelet.Json;
 import dev.lakelet.Lake;
@@ -35,6 +36,13 @@ public final class Pulls {
     /** The secret under which a command keeps the password that it was given. It is for that one user and server. */
     public static String secretFor(Pull pull) {
         return pull.source() + "-" + Digests.hex(pull.url().toString(), 8);
+    }
+
+    public static boolean isScheduled(Run run) {
+        JsonNode request = run.request();
+        return run.kind().equals(MACHINE)
+                && request != null
+                && request.path("scheduled").asBoolean();
     }
 
     public Pull defined(String name) {

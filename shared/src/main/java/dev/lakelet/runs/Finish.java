@@ -1,15 +1,12 @@
 package dev.lakelet.runs;
 
 import dev.lakelet.Lake;
-import dev.lakelet.loads.Sources;
 import dev.lakelet.status.Notices;
 import dev.lakelet.transformations.Reconciler;
 import dev.lakelet.upkeep.Upkeep;
 
 /** What follows every run, and what the timer does so that nothing depends on that having happened. */
 public final class Finish {
-    private static final int MOST_ATTEMPTS = 5;
-
     private final Lake lake;
     private final RunEndings endings;
 
@@ -32,7 +29,7 @@ public final class Finish {
 
     public void tick() {
         endings.sweep();
-        rollForward();
+        new Restarts(lake).startDue();
         new Reconciler(lake).tick();
         new Upkeep(lake).startIfDue();
         new Notices(lake).sendIfDue();
@@ -41,16 +38,5 @@ public final class Finish {
     private Run reconciled(Run ended) {
         new Reconciler(lake).reconcile();
         return ended;
-    }
-
-    /** A load that failed between its first and its last commit is started again. */
-    private void rollForward() {
-        new Sources(lake)
-                .all().stream()
-                        .flatMap(source -> source.unfinished().values().stream())
-                        .distinct()
-                        .flatMap(id -> lake.runs().find(id).stream())
-                        .filter(run -> run.status() == Run.Status.FAILED && run.attempt() < MOST_ATTEMPTS)
-                        .forEach(run -> new Retries(lake).retry(run.id()));
     }
 }

@@ -16,13 +16,25 @@ public final class Retries {
         this.lake = lake;
     }
 
+    /** For timers, of which another may have retried the run since it was read. */
+    public void retryUnlessTaken(Run seen) {
+        if (lake.runs().get(seen.id()).equals(seen)) {
+            start(seen);
+        }
+    }
+
     public Run retry(String id) {
         Run run = lake.runs().get(id);
-        Workflows.Execution last = run.execution();
-        JsonNode request = run.request();
         if (run.status() != Run.Status.FAILED) {
             throw new RefusedException("Run " + id + " has not failed, so there is nothing to retry.");
         }
+        return start(run);
+    }
+
+    private Run start(Run run) {
+        String id = run.id();
+        Workflows.Execution last = run.execution();
+        JsonNode request = run.request();
         if (last == null || !(request instanceof ObjectNode input)) {
             throw new RefusedException("Run " + id + " was a " + run.kind() + ". Give that command again.");
         }

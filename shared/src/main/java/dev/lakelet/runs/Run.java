@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param execution what carries it out; null for work that its caller does, such as a rollback
  * @param request the execution's input, which starts the same work again
  * @param error for the user, so it may quote data
+ * @param interruption what cut a failed run off; null if it was refused or cancelled, so that a retry would not mend it
  */
 public record Run(
         String id,
@@ -31,6 +32,7 @@ public record Run(
         Instant startedAt,
         @Nullable Instant endedAt,
         @Nullable String error,
+        @Nullable Interruption interruption,
         Report report) {
 
     private static final DateTimeFormatter STAMP =
@@ -42,6 +44,13 @@ public record Run(
         RUNNING,
         SUCCEEDED,
         FAILED
+    }
+
+    public enum Interruption {
+        /** An outage, a timeout or a crash, which may have passed by the next attempt. */
+        FAULT,
+        /** Someone stopped its execution. */
+        ABORT
     }
 
     /** What the run is doing, as one lower-case word such as {@code converting}, and in how many steps (0 for one). */
@@ -62,7 +71,20 @@ public record Run(
             Instant at) {
         Phase first = new Phase("starting", 0);
         return new Run(
-                id, kind, subject, input, execution, request, 1, Status.RUNNING, first, at, null, null, Report.EMPTY);
+                id,
+                kind,
+                subject,
+                input,
+                execution,
+                request,
+                1,
+                Status.RUNNING,
+                first,
+                at,
+                null,
+                null,
+                null,
+                Report.EMPTY);
     }
 
     /** The run, waiting for a turn. Its execution is started when that comes, however long it takes. */
@@ -81,12 +103,26 @@ public record Run(
 
     Run in(Phase next) {
         return new Run(
-                id, kind, subject, input, execution, request, attempt, status, next, startedAt, endedAt, error, report);
+                id,
+                kind,
+                subject,
+                input,
+                execution,
+                request,
+                attempt,
+                status,
+                next,
+                startedAt,
+                endedAt,
+                error,
+                interruption,
+                report);
     }
 
-    Run end(Status outcome, Instant at, @Nullable String message, Report result) {
+    Run end(Status outcome, Instant at, @Nullable String message, @Nullable Interruption cause, Report result) {
         return new Run(
-                id, kind, subject, input, execution, request, attempt, outcome, phase, startedAt, at, message, result);
+                id, kind, subject, input, execution, request, attempt, outcome, phase, startedAt, at, message, cause,
+                result);
     }
 
     Run again(Workflows.Execution next) {
@@ -101,6 +137,7 @@ public record Run(
                 Status.RUNNING,
                 phase,
                 startedAt,
+                null,
                 null,
                 null,
                 Report.EMPTY);

@@ -35,11 +35,11 @@ public final class RunEndings {
     /** Ends the run with what a state machine's Catch was given. */
     public Run fail(String id, String error, String cause) {
         String message = new Failures(lake.state()).resolve(messageOf(cause));
-        return fail(
-                id,
-                error.equals(RefusedException.class.getName())
-                        ? message
-                        : "A step kept failing (%s: %s). %s".formatted(error, message, advice(id)));
+        if (error.equals(RefusedException.class.getName())) {
+            return fail(id, message);
+        }
+        String told = "A step kept failing (%s: %s). %s".formatted(error, message, advice(id));
+        return tidy(runs.fail(id, told, Run.Interruption.FAULT, report(id)));
     }
 
     /** Ends every run whose execution is over: one that timed out, was aborted, or died with its process. */
@@ -55,22 +55,24 @@ public final class RunEndings {
         }
     }
 
-    /** Whether the run failed through a fault or a crash, rather than being refused or cancelled. */
-    public static boolean mayPassOnRetry(Run run) {
-        return run.error() != null && run.error().endsWith(advice(run.id()));
-    }
-
     private static String advice(String id) {
         return "`lakelet retry " + id + "` goes on from there.";
     }
 
     private Run failIfAbandoned(Run run) {
-        boolean abandoned = !run.ended()
-                && Optional.ofNullable(run.execution())
-                        .flatMap(lake.workflows()::status)
-                        .map(status -> status != Workflows.Status.RUNNING)
-                        .orElseGet(() -> !run.isQueued() && active.isOverdue(Attempt.of(run)));
-        return abandoned ? abandon(run) : run;
+        if (run.ended()) {
+            return run;
+        }
+        Optional<Workflows.Status> status = Optional.ofNullable(run.execution()).flatMap(lake.workflows()::status);
+        if (status.isEmpty()) {
+            return !run.isQueued() && active.isOverdue(Attempt.of(run)) ? abandon(run) : run;
+        }
+        return switch (status.get()) {
+            case RUNNING -> run;
+            case SUCCEEDED, FAILED -> abandon(run);
+            case ABORTED ->
+                runs.abandon(run, "The run was aborted. " + advice(run.id()), Run.Interruption.ABORT, report(run.id()));
+        };
     }
 
     /** The lease is taken before the run is recorded, so there may be a lease and no run. */
@@ -81,7 +83,8 @@ public final class RunEndings {
 
     private Run abandon(Run run) {
         String next = run.execution() == null ? "Give the command again." : advice(run.id());
-        return runs.abandon(run, "The run was stopped before it finished. " + next, report(run.id()));
+        return runs.abandon(
+                run, "The run was stopped before it finished. " + next, Run.Interruption.FAULT, report(run.id()));
     }
 
     private Run tidy(Run run) {
@@ -89,6 +92,7 @@ public final class RunEndings {
             workspace(run.id()).clear();
         } else if (active.contains(Attempt.of(run))) {
             lake.leases().releaseAll(run.id());
+            new Restarts(lake).consider(run);
             if (run.attempt() == 1) {
                 new Notices(lake).failed(run);
             }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The runs' records. Every change is safe to repeat, and a run's outcome changes only by a retry. */
 public final class Runs {
@@ -90,20 +91,24 @@ public final class Runs {
     }
 
     public Run succeed(String id, Report report) {
-        return whileRunning(id, run -> run.end(Run.Status.SUCCEEDED, clock.instant(), null, report));
+        return whileRunning(id, run -> run.end(Run.Status.SUCCEEDED, clock.instant(), null, null, report));
+    }
+
+    public Run fail(String id, String error, Report report) {
+        return fail(id, error, null, report);
     }
 
     /** A cancelled run has failed before its last step can say what it did, so it takes that report afterwards. */
-    public Run fail(String id, String error, Report report) {
+    Run fail(String id, String error, Run.@Nullable Interruption interruption, Report report) {
         return runs.update(id, current -> {
             Run run = current.orElseThrow(() -> unknown(id));
             Instant ended = run.endedAt();
             if (ended == null) {
-                return run.end(Run.Status.FAILED, clock.instant(), error, report);
+                return run.end(Run.Status.FAILED, clock.instant(), error, interruption, report);
             }
             boolean lacksReport =
                     run.status() == Run.Status.FAILED && run.report().equals(Report.EMPTY);
-            return lacksReport ? run.end(Run.Status.FAILED, ended, run.error(), report) : run;
+            return lacksReport ? run.end(Run.Status.FAILED, ended, run.error(), run.interruption(), report) : run;
         });
     }
 
@@ -124,12 +129,12 @@ public final class Runs {
                 .toList();
     }
 
-    /** Replaces what an ended run says, where that may quote rows which have been erased. */
+    /** Replaces what an ended run says, where that may quote rows which have been erased. Nothing restarts it then. */
     public void redact(String id, String error, Report report) {
         runs.update(id, current -> {
             Run run = current.orElseThrow(() -> unknown(id));
             Instant ended = run.endedAt();
-            return ended == null ? run : run.end(run.status(), ended, run.error() == null ? null : error, report);
+            return ended == null ? run : run.end(run.status(), ended, run.error() == null ? null : error, null, report);
         });
     }
 
@@ -148,11 +153,11 @@ public final class Runs {
     }
 
     /** Fails the attempt that the caller saw, and not a retry that has begun since. */
-    Run abandon(Run seen, String error, Report report) {
+    Run abandon(Run seen, String error, Run.Interruption interruption, Report report) {
         return whileRunning(
                 seen.id(),
                 run -> run.attempt() == seen.attempt()
-                        ? run.end(Run.Status.FAILED, clock.instant(), error, report)
+                        ? run.end(Run.Status.FAILED, clock.instant(), error, interruption, report)
                         : run);
     }
 

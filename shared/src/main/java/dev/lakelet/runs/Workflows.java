@@ -13,8 +13,10 @@ public interface Workflows {
     enum Status {
         RUNNING,
         SUCCEEDED,
-        /** Also timed out, stopped, or cut off by the end of the local process. */
-        FAILED
+        /** Also timed out, or cut off by the end of the local process. */
+        FAILED,
+        /** Stopped on purpose. */
+        ABORTED
     }
 
     /** Returns at once. A name is used once: starting it again does nothing. */

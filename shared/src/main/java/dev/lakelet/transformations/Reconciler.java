@@ -3,7 +3,6 @@ package dev.lakelet.transformations;
 import dev.lakelet.Json;
 import dev.lakelet.Lake;
 import dev.lakelet.Parallel;
-import dev.lakelet.RefusedException;
 import dev.lakelet.runs.Retries;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.RunEndings;
@@ -65,8 +64,8 @@ public final class Reconciler {
         all.values().stream()
                 .filter(it -> !it.paused() && !it.progress().is(Run.Status.SUCCEEDED))
                 .flatMap(it -> lastRun(it).stream())
-                .filter(run -> RunEndings.mayPassOnRetry(run) && run.attempt() < MOST_ATTEMPTS)
-                .forEach(this::retry);
+                .filter(run -> run.interruption() == Run.Interruption.FAULT && run.attempt() < MOST_ATTEMPTS)
+                .forEach(new Retries(lake)::retryUnlessTaken);
         reconcile();
     }
 
@@ -75,14 +74,6 @@ public final class Reconciler {
         SortedMap<TableName, Transformation> all = registry.read();
         all.replaceAll((_, it) -> catchUp(it));
         return new Agenda(all, versionsFor(all)).standings();
-    }
-
-    private void retry(Run run) {
-        try {
-            new Retries(lake).retry(run.id());
-        } catch (RefusedException _) {
-            // Another caller has retried it since it was read.
-        }
     }
 
     private void decide(SortedMap<TableName, Transformation> all) {

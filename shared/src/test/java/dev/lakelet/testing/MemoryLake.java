@@ -66,7 +66,7 @@ public final class MemoryLake {
 
         @Override
         public void stop(Execution execution) {
-            statuses.replace(execution, Status.RUNNING, Status.FAILED);
+            statuses.replace(execution, Status.RUNNING, Status.ABORTED);
         }
     }
 

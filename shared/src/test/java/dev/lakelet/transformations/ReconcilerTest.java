@@ -148,22 +148,24 @@ class ReconcilerTest {
     }
 
     @Test
-    void aCrashedRunIsRetriedAndARefusedOneIsNot() {
+    void aCrashedRunIsRetriedAndARefusedOrAbortedOneIsNot() {
         define("trusted.crashes", "ana", Trigger.ON_CHANGE);
         define("trusted.refused", "ana", Trigger.ON_CHANGE);
+        define("trusted.aborted", "ana", Trigger.ON_CHANGE);
         reconciler.reconcile();
         Run crashed = run("trusted.crashes");
         new Finish(lake).fail(run("trusted.refused").id(), "Division by zero");
+        lake.workflows().stop(run("trusted.aborted").execution());
 
         for (int tick = 0; tick < 5; tick++) {
-            lake.workflows().stop(lake.runs().get(crashed.id()).execution());
+            memory.statuses.put(lake.runs().get(crashed.id()).execution(), Workflows.Status.FAILED);
             new Finish(lake).tick();
         }
 
         assertThat(lake.runs().get(crashed.id()).attempt()).isEqualTo(3);
         assertThat(memory.started.keySet())
                 .filteredOn(it -> it.machine().equals("transform"))
-                .hasSize(4);
+                .hasSize(5);
     }
 
     @Test

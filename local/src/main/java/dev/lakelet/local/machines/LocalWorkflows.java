@@ -95,7 +95,7 @@ public final class LocalWorkflows implements Workflows {
     @Override
     public void stop(Execution execution) {
         if (executions.find(key(execution)).isPresent()) {
-            end(execution, Status.FAILED);
+            end(execution, Status.ABORTED);
         }
     }
 

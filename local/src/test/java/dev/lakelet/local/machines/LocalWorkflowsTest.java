@@ -76,7 +76,7 @@ class LocalWorkflowsTest {
         anothers.stop(EXECUTION);
 
         await().until(mine::isSettled);
-        assertThat(mine.status(EXECUTION)).contains(Status.FAILED);
+        assertThat(mine.status(EXECUTION)).contains(Status.ABORTED);
         assertThat(failures).containsExactly("Aborted");
     }
 

@@ -1,0 +1,95 @@
+package dev.lakelet.runs;
+
+import dev.lakelet.Lake;
+import dev.lakelet.loads.Ingestion;
+import dev.lakelet.loads.Sources;
+import dev.lakelet.pulls.Pulls;
+import dev.lakelet.state.Documents;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Starts again the loads that a fault has cut off, and those that are half published, whatever stopped them. */
+final class Restarts {
+    /** After the first attempt, the second and so on. Together they outlast a day's outage, and not the run's scratch. */
+    private static final List<Duration> PAUSES = List.of(
+            Duration.ofMinutes(5),
+            Duration.ofMinutes(20),
+            Duration.ofHours(1),
+            Duration.ofHours(5),
+            Duration.ofHours(20));
+
+    private final Lake lake;
+
+    /** Runs' ids, so that the timer need not read every run. Each attempt has its own entry, so no removal hides the next. */
+    private final Documents<String> waiting;
+
+    Restarts(Lake lake) {
+        this.lake = lake;
+        this.waiting = new Documents<>(lake.state(), "restarts", String.class);
+    }
+
+    /** Is told of every attempt that has failed. */
+    void consider(Run run) {
+        if (isRestartable(run)) {
+            waiting.put(entryOf(run), run.id());
+        }
+    }
+
+    void startDue() {
+        // Transformations wait for these, so the first restart comes at once.
+        new Sources(lake)
+                .halfPublished().stream()
+                        .flatMap(id -> lake.runs().find(id).stream())
+                        .filter(run -> hasAttemptsLeft(run) && (run.attempt() == 1 || hasPaused(run)))
+                        .forEach(new Retries(lake)::retryUnlessTaken);
+
+        List<String> entries = waiting.names("");
+        List<Run> failed = entries.stream()
+                .flatMap(entry -> runOf(entry).stream())
+                .filter(Restarts::isRestartable)
+                .toList();
+        List<Run> wanted = failed.stream()
+                .filter(run -> failed.stream().noneMatch(other -> makesUpFor(other, run)))
+                .toList();
+        List<String> kept = wanted.stream().map(Restarts::entryOf).toList();
+        waiting.delete(entries.stream().filter(entry -> !kept.contains(entry)).toList());
+        wanted.stream().filter(this::hasPaused).forEach(new Retries(lake)::retryUnlessTaken);
+    }
+
+    /** Empty once the run has gone on to another attempt. */
+    private Optional<Run> runOf(String entry) {
+        return waiting.find(entry)
+                .flatMap(lake.runs()::find)
+                .filter(run -> entryOf(run).equals(entry));
+    }
+
+    private boolean hasPaused(Run run) {
+        Duration pause = PAUSES.get(run.attempt() - 1);
+        return !lake.clock()
+                .instant()
+                .isBefore(Objects.requireNonNull(run.endedAt()).plus(pause));
+    }
+
+    /** A database that comes back must not be met by every scheduled pull that it has missed. */
+    private static boolean makesUpFor(Run later, Run earlier) {
+        return Pulls.isScheduled(earlier)
+                && later.input().equals(earlier.input())
+                && later.id().compareTo(earlier.id()) > 0;
+    }
+
+    private static boolean isRestartable(Run run) {
+        return List.of(Ingestion.MACHINE, Pulls.MACHINE).contains(run.kind())
+                && run.interruption() == Run.Interruption.FAULT
+                && hasAttemptsLeft(run);
+    }
+
+    private static boolean hasAttemptsLeft(Run run) {
+        return run.status() == Run.Status.FAILED && run.attempt() <= PAUSES.size();
+    }
+
+    private static String entryOf(Run run) {
+        return run.id() + "." + run.attempt();
+    }
+}
