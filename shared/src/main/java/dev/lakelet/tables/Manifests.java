@@ -1,16 +1,27 @@
 package dev.lakelet.tables;
 
+import com.google.common.util.concurrent.MoreExecutors;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestWriter;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.io.OutputFile;
 
 /**
  * Writes a version's manifests. They list all of its files and share nothing with another version's, so planning a
@@ -26,10 +37,29 @@ final class Manifests {
                         .removeRef(SnapshotRef.MAIN_BRANCH)
                         .build(),
                 io);
-        AppendFiles append = new BaseTable(draft, table.location(), _ -> {}).newFastAppend();
-        files.forEach(append::appendFile);
+        // Given files, Iceberg would write the manifests on its own pool, where all commits queue for one thread a
+        // core.
+        AppendFiles append = new BaseTable(draft, table.location(), _ -> {})
+                .newFastAppend()
+                .scanManifestsWith(MoreExecutors.newDirectExecutorService());
+        files.stream()
+                .collect(Collectors.groupingBy(DataFile::specId))
+                .forEach((spec, listed) -> append.appendManifest(manifest(draft, table.spec(spec), listed)));
+        long bytes = files.stream().mapToLong(DataFile::fileSizeInBytes).sum();
+        append.set(SnapshotSummary.ADDED_FILE_SIZE_PROP, Long.toString(bytes));
         summary.forEach(append::set);
         return append.apply();
+    }
+
+    private static ManifestFile manifest(Draft draft, PartitionSpec spec, List<DataFile> files) {
+        OutputFile output = draft.io().newOutputFile(draft.metadataFileLocation(UUID.randomUUID() + "-m0.avro"));
+        ManifestWriter<DataFile> writer = ManifestFiles.write(draft.current().formatVersion(), spec, output, null);
+        try (writer) {
+            files.forEach(writer::add);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return writer.toManifestFile();
     }
 
     /** Metadata that Iceberg's snapshot writer can work on. */

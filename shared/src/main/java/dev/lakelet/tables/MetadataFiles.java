@@ -45,9 +45,8 @@ final class MetadataFiles {
         String location = "%s/metadata/%05d-%s.metadata.json"
                 .formatted(metadata.location(), metadata.lastSequenceNumber(), UUID.randomUUID());
         String json = TableMetadataParser.toJson(metadata);
-        // Parsing keeps a schema or spec that cannot be loaded out of the catalog. For a long history it takes longer
-        // than
-        // the rest of a commit, so one that changes neither is spared it.
+        // Parsing keeps a schema or spec that cannot be loaded out of the catalog. For a long history it takes
+        // longer than the rest of a commit, so one that changes neither is spared it.
         TableMetadata parsed = metadata.changes().stream().anyMatch(MetadataFiles::reshapes)
                 ? TableMetadataParser.fromJson(location, json)
                 : TableMetadata.buildFrom(metadata)
