@@ -5,12 +5,7 @@ import dev.lakelet.storage.ObjectGoneException;
 import dev.lakelet.storage.ObjectInfo;
 import dev.lakelet.storage.ObjectStore;
 import dev.lakelet.storage.ObjectWriter;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -19,8 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.Gatherers;
-import java.util.stream.IntStream;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -39,7 +32,6 @@ import software.amazon.awssdk.services.s3.presigner.S3Presigner;
 
 /** One S3 bucket. */
 final class S3Store implements ObjectStore {
-    private static final long FILE_PART_BYTES = 16L << 20;
     private static final int KEYS_PER_DELETE = 1000;
     private static final int CONDITIONAL_ATTEMPTS = 5;
 
@@ -124,14 +116,20 @@ final class S3Store implements ObjectStore {
 
     @Override
     public ObjectInfo upload(String key, Path file, LongConsumer progress) {
-        long size = sizeOf(file);
-        if (size <= FILE_PART_BYTES) {
+        FileParts parts = FileParts.of(file);
+        if (parts.isSingle()) {
             s3.putObject(putRequest(key).build(), RequestBody.fromFile(file));
-            progress.accept(size);
+            progress.accept(parts.size());
         } else {
-            uploadInParts(key, file, size, progress);
+            uploadInParts(key, parts, progress);
         }
         return head(key).orElseThrow(() -> new ObjectGoneException(root() + key));
+    }
+
+    @Override
+    public boolean holds(ObjectInfo object, Path file) {
+        FileParts parts = FileParts.of(file);
+        return parts.size() == object.size() && parts.etag().equals(object.etag());
     }
 
     /** The length is among the signed headers, so S3 refuses a body of any other. */
@@ -186,19 +184,14 @@ final class S3Store implements ObjectStore {
         }
     }
 
-    private void uploadInParts(String key, Path file, long size, LongConsumer progress) {
-        long partBytes = Math.max(FILE_PART_BYTES, Math.ceilDiv(size, MultipartUpload.MAX_PARTS));
-        List<Integer> indexes =
-                IntStream.range(0, (int) Math.ceilDiv(size, partBytes)).boxed().toList();
+    private void uploadInParts(String key, FileParts parts, LongConsumer progress) {
         AtomicLong sent = new AtomicLong();
         try (MultipartUpload upload = new MultipartUpload(s3, bucket, key)) {
-            upload.complete(Parallel.map(indexes, index -> {
-                long start = index * partBytes;
-                long length = Math.min(partBytes, size - start);
+            upload.complete(Parallel.map(parts.indexes(), index -> {
+                long length = parts.length(index);
                 CompletedPart part = upload.send(
                         index + 1,
-                        RequestBody.fromContentProvider(
-                                () -> slice(file, start, length), length, "application/octet-stream"));
+                        RequestBody.fromContentProvider(() -> parts.open(index), length, "application/octet-stream"));
                 synchronized (sent) {
                     progress.accept(sent.addAndGet(length));
                 }
@@ -209,26 +202,6 @@ final class S3Store implements ObjectStore {
 
     private PutObjectRequest.Builder putRequest(String key) {
         return PutObjectRequest.builder().bucket(bucket).key(key);
-    }
-
-    private static InputStream slice(Path file, long start, long length) {
-        try {
-            return BoundedInputStream.builder()
-                    .setInputStream(
-                            Channels.newInputStream(FileChannel.open(file).position(start)))
-                    .setMaxCount(length)
-                    .get();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static long sizeOf(Path file) {
-        try {
-            return Files.size(file);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private static String quote(String etag) {

@@ -79,6 +79,7 @@ public final class IngestRace {
     private Measured raceDuckDb(Path dump, Path tenth) throws Exception {
         List<Measured> firsts = new ArrayList<>();
         List<Measured> repeats = new ArrayList<>();
+        List<Measured> resends = new ArrayList<>();
         List<Measured> tenths = new ArrayList<>();
         List<Measured> ducks = new ArrayList<>();
         Path lake = scratch.resolve("lake");
@@ -88,11 +89,16 @@ public final class IngestRace {
                 ducks.add(Measured.work(duckDb::convert));
                 firsts.add(ingest(dump, fresh("lake")));
                 repeats.add(ingest(dump, lake));
+                // Two dumps differ in their \restrict line at least, so a new one finds no earlier upload to stand for
+                // it.
+                PathUtils.deleteDirectory(lake.resolve("transient/postgres"));
+                resends.add(ingest(dump, lake));
             }
             long rows = duckDb.requireSameAs(lake.resolve("raw/raw_bench"));
             Measured first = Measured.median(firsts);
             double duck = Measured.median(ducks).seconds();
             double repeat = Measured.median(repeats).seconds();
+            double resend = Measured.median(resends).seconds();
             double bytes = parquetBytes(lake.resolve("raw"));
             double tenthPeak = (double) Measured.median(tenths).peakBytes();
             print("%n%.0f MB, %,d rows", Files.size(dump) / MB, rows);
@@ -100,6 +106,7 @@ public final class IngestRace {
                     "  lakelet ingest            %6.1f s   %.1f CPU seconds, %,.0f rows for each",
                     first.seconds(), first.cpuSeconds(), rows / first.cpuSeconds());
             print("  the same dump again       %6.1f s   %.2f of the first load", repeat, repeat / first.seconds());
+            print("  a new dump, the same rows %6.1f s   %.2f of the first load", resend, resend / first.seconds());
             print(
                     "  peak memory               %6.0f MB  %.2f times that for a tenth of the rows",
                     first.peakBytes() / MB, first.peakBytes() / tenthPeak);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
+import dev.lakelet.storage.Bucket;
 import dev.lakelet.testing.Dumps;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -124,6 +125,33 @@ class IngestFlowTest {
         lake.ingest(later);
         lake.assertRows("raw_$.orders", "a");
         assertThat(lake.table("raw_$.orders").history()).hasSize(4);
+    }
+
+    @Flow
+    void aBigFileIsSentOnceAndStillLoadsWheneverItIsTheNewest(TestLake lake) {
+        String padding = "|" + "x".repeat(1 << 20);
+        Path first = lake.file(
+                "first.sql",
+                Dumps.with("t", "id integer; pad text", "1" + padding).text());
+        Path second = lake.file(
+                "second.sql",
+                Dumps.with("t", "id integer; pad text", "2" + padding).text());
+        lake.ingest(first);
+        String version =
+                Long.toString(lake.table("raw_$.t").current().orElseThrow().id());
+        lake.ingest(second);
+        assertThat(lake.rows("SELECT id FROM raw_$.t")).containsExactly("2");
+        assertThat(lake.ingest(second).report().tables())
+                .extracting(Report.Table::outcome)
+                .containsExactly(Report.Outcome.UNCHANGED);
+
+        lake.command("rollback", "raw_$.t", "--to", version).ok();
+        lake.ingest(second);
+
+        assertThat(lake.rows("SELECT id FROM raw_$.t")).containsExactly("2");
+        assertThat(lake.lake().storage().bucket(Bucket.TRANSIENT).list(lake.own("postgres/$/")))
+                .extracting(object -> object.size() > 1 << 20)
+                .containsExactly(true, true, false, false);
     }
 
     @Flow

@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
 class S3StoreTest {
@@ -135,6 +137,18 @@ class S3StoreTest {
         assertThat(progress).isSorted().hasSize(2).endsWith((long) bytes.length);
         assertThat(Arrays.mismatch(store.get("store/big").orElseThrow().bytes(), bytes))
                 .isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1000, 17 << 20})
+    void anObjectIsToldFromAFileThatDiffersInItsLastByte(int size, @TempDir Path folder) throws IOException {
+        byte[] bytes = noise(size + 1);
+        Path file = Files.write(folder.resolve("file"), bytes);
+        ObjectInfo object = store.upload("store/file", file, _ -> {});
+
+        assertThat(store.holds(object, file)).isTrue();
+        bytes[size]++;
+        assertThat(store.holds(object, Files.write(file, bytes))).isFalse();
     }
 
     private void failFirst(int puts, ServiceError error) {

@@ -214,7 +214,7 @@ public final class DumpLoad implements Load {
 
     private DumpReader reader() {
         return new DumpReader(
-                lake, workspace, upload.object(), upload.label(), database -> dumpSources.schema(source, database));
+                lake, workspace, upload.content(), upload.label(), database -> dumpSources.schema(source, database));
     }
 
     private static String fingerprint(Dump.Table table) {

@@ -2,13 +2,18 @@ package dev.lakelet.loads;
 
 import dev.lakelet.storage.ObjectInfo;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object in the transient zone, as it was when its run began.
  *
  * @param options what its sender asked for, such as {@link #ACCEPT_LOSS}; none for a plain S3 upload
+ * @param original the earlier upload that has this one's bytes, if the object is only a note that stands for them
  */
-public record Upload(ObjectInfo object, Map<String, String> options) {
+public record Upload(
+        ObjectInfo object,
+        Map<String, String> options,
+        @Nullable ObjectInfo original) {
     public static final String ACCEPT_LOSS = "accept-loss";
 
     /** What the sender called the file, if the key does not say. */
@@ -18,6 +23,11 @@ public record Upload(ObjectInfo object, Map<String, String> options) {
     public String segment(int depth) {
         String[] segments = object.key().split("/", -1);
         return depth < segments.length - 1 ? segments[depth] : "";
+    }
+
+    /** Where the bytes are. */
+    public ObjectInfo content() {
+        return original == null ? object : original;
     }
 
     public String label() {

@@ -12,26 +12,34 @@ import dev.lakelet.storage.ObjectStore;
 import dev.lakelet.storage.ObjectWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts files in the transient zone. The bucket's event starts their runs, as it does for any other upload. */
 public final class Uploads {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss-SSSSSS").withZone(ZoneOffset.UTC);
     private static final int NAME_LENGTH = 120;
+    private static final long WORTH_COMPARING = 1 << 20;
+    private static final Duration REUSED_FOR = Duration.ofDays(20);
 
     /** Kept in the state bucket, so that a service which may only upload cannot waive a guard. */
-    private record Options(Map<String, String> values) {}
+    private record Options(
+            Map<String, String> values, @Nullable ObjectInfo original) {}
 
     private final Lake lake;
     private final Documents<Options> options;
@@ -57,7 +65,38 @@ public final class Uploads {
         String name = String.valueOf(whole.getFileName());
         String key = dumpKey(name, source);
         Map<String, String> chosen = dumpOptions(name, acceptLoss);
-        return folder ? sendFolder(whole, key + "/", chosen, progress) : send(whole, key, chosen, progress);
+        if (folder) {
+            return sendFolder(whole, key + "/", chosen, progress);
+        }
+        return earlierUploadOf(whole, key.substring(0, key.lastIndexOf('/') + 1))
+                .map(original -> sendAgain(original, key, chosen))
+                .orElseGet(() -> send(whole, key, chosen, progress));
+    }
+
+    /**
+     * A big file is not sent twice. Only what was announced counts, since its key is never written again, and only while
+     * it has time enough left for a run and its retries.
+     */
+    private Optional<ObjectInfo> earlierUploadOf(Path file, String prefix) {
+        long size = file.toFile().length();
+        if (size < WORTH_COMPARING) {
+            return Optional.empty();
+        }
+        ObjectStore store = lake.storage().bucket(Bucket.TRANSIENT);
+        Instant since = lake.clock().instant().minus(REUSED_FOR);
+        return store.list(prefix).stream()
+                .filter(object -> object.size() == size && object.modified().isAfter(since))
+                .filter(object -> object.key().indexOf('/', prefix.length()) < 0)
+                .max(Comparator.comparing(ObjectInfo::modified))
+                .filter(object -> options.find(nameOf(object.key())).isPresent() && store.holds(object, file));
+    }
+
+    /** A note takes the dump's place, so that it has an event, a run and a turn among the source's uploads. */
+    private String sendAgain(ObjectInfo original, String key, Map<String, String> chosen) {
+        options.put(nameOf(key), new Options(chosen, original));
+        ObjectStore store = lake.storage().bucket(Bucket.TRANSIENT);
+        store.put(key, ("The same bytes as " + original.key() + "\n").getBytes(StandardCharsets.UTF_8));
+        return runIdOf(store.head(key).orElseThrow());
     }
 
     /** The same for a dump of unknown length, such as one from a pipe. */
@@ -124,7 +163,7 @@ public final class Uploads {
 
     /** Records the options of an upload that is about to be made under this key. */
     public void announce(String key, Map<String, String> chosen) {
-        options.put(nameOf(key), new Options(chosen));
+        options.put(nameOf(key), new Options(chosen, null));
     }
 
     public static String runIdOf(ObjectInfo object) {
@@ -137,8 +176,8 @@ public final class Uploads {
     }
 
     Upload describe(ObjectInfo object) {
-        return new Upload(
-                object, options.find(nameOf(object.key())).map(Options::values).orElse(Map.of()));
+        Options given = options.find(nameOf(object.key())).orElse(new Options(Map.of(), null));
+        return new Upload(object, given.values(), given.original());
     }
 
     private static String nameOf(String key) {

@@ -49,6 +49,9 @@ public interface ObjectStore {
     /** Copies a file of any size, telling {@code progress} how many bytes have gone so far. */
     ObjectInfo upload(String key, Path file, LongConsumer progress);
 
+    /** Whether the object has just the file's bytes. False too where only a download could tell. */
+    boolean holds(ObjectInfo object, Path file);
+
     /** A link, possibly relative, that takes a PUT of exactly so many bytes from anyone who holds it. */
     default String presignPut(String key, long size, Duration validFor) {
         throw new UnsupportedOperationException(root() + " takes no uploads by link");

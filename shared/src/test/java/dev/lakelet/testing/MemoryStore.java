@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
@@ -131,6 +132,16 @@ public final class MemoryStore implements ObjectStore {
         ObjectInfo info = head(key).orElseThrow();
         progress.accept(info.size());
         return info;
+    }
+
+    @Override
+    public boolean holds(ObjectInfo object, Path file) {
+        try {
+            return Arrays.equals(
+                    read(object.key(), 0, Long.MAX_VALUE, object.etag()).readAllBytes(), Files.readAllBytes(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

@@ -185,6 +185,11 @@ public final class DirectoryStore implements ObjectStore {
     }
 
     @Override
+    public boolean holds(ObjectInfo object, Path file) {
+        return SameBytes.in(path(object.key()), file) && head(object.key()).equals(Optional.of(object));
+    }
+
+    @Override
     public String presignPut(String key, long size, Duration validFor) {
         return grants.issue(key, size, validFor);
     }

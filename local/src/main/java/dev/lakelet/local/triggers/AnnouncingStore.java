@@ -87,6 +87,11 @@ public record AnnouncingStore(ObjectStore store, Consumer<ObjectInfo> created) i
     }
 
     @Override
+    public boolean holds(ObjectInfo object, Path file) {
+        return store.holds(object, file);
+    }
+
+    @Override
     public String presignPut(String key, long size, Duration validFor) {
         return store.presignPut(key, size, validFor);
     }

@@ -95,6 +95,28 @@ class DirectoryStoreTest {
     }
 
     @Test
+    void anObjectIsToldFromAFileThatDiffersInOneByteAnywhere() throws IOException {
+        byte[] bytes = new byte[(16 << 20) + 5];
+        Path file = Files.write(folder.root().resolveSibling("file"), bytes);
+        ObjectInfo object = store.upload("up/file", file, _ -> {});
+        assertThat(store.holds(object, file)).isTrue();
+
+        for (int at : new int[] {0, 128 << 10, (16 << 20) - 1, 16 << 20, bytes.length - 1}) {
+            byte[] other = bytes.clone();
+            other[at]++;
+            assertThat(store.holds(object, Files.write(file, other)))
+                    .as("byte %d", at)
+                    .isFalse();
+        }
+        assertThat(store.holds(object, Files.write(file, new byte[bytes.length + 1])))
+                .isFalse();
+        store.upload("up/file", file, _ -> {});
+        assertThat(store.holds(object, file)).as("once replaced").isFalse();
+        store.delete(List.of("up/file"));
+        assertThat(store.holds(object, file)).as("once gone").isFalse();
+    }
+
+    @Test
     void listsByPrefixInKeyOrderAndLeavesNoEmptyFolders() {
         List.of("w/ab/2", "w/a/1", "w/a.json", "w/b/1", "x").forEach(key -> store.put(key, new byte[0]));
 
