@@ -7,9 +7,7 @@ import dev.lakelet.dumps.archive.DataFile;
 import dev.lakelet.dumps.archive.Listing;
 import dev.lakelet.dumps.input.BadDumpException;
 import dev.lakelet.dumps.input.Inputs;
-import dev.lakelet.dumps.input.Landmarks;
 import dev.lakelet.dumps.input.Limits;
-import dev.lakelet.dumps.input.Pace;
 import dev.lakelet.state.Documents;
 import dev.lakelet.storage.Bucket;
 import dev.lakelet.storage.ObjectGoneException;
@@ -70,7 +68,7 @@ public final class DumpFolders {
         uploads = lake.storage().bucket(Bucket.TRANSIENT);
         claims = new Documents<>(lake.state(), "dumps/folders", Claim.class);
         doubts = new Documents<>(lake.state(), "dumps/doubts", Doubt.class);
-        inputs = new Inputs(uploads, Pace.unhurried(lake.clock()), new Landmarks());
+        inputs = Inputs.unmarked(uploads, lake.clock());
     }
 
     /** Whether pg_dump gives this name to a table's file in a directory archive. */

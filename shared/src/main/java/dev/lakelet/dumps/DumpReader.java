@@ -11,7 +11,6 @@ import dev.lakelet.dumps.catalog.Database;
 import dev.lakelet.dumps.catalog.Schema;
 import dev.lakelet.dumps.input.BadDumpException;
 import dev.lakelet.dumps.input.Inputs;
-import dev.lakelet.dumps.input.Landmarks;
 import dev.lakelet.dumps.input.Limits;
 import dev.lakelet.dumps.input.Pace;
 import dev.lakelet.dumps.rows.Scan;
@@ -102,7 +101,7 @@ public final class DumpReader {
 
     public void scan(int index) {
         long from = index * scanBytes;
-        Inputs inputs = new Inputs(uploads, Pace.unhurried(lake.clock()), new Landmarks());
+        Inputs inputs = Inputs.unmarked(uploads, lake.clock());
         Scan scan = refusing(() ->
                 Scan.of(inputs.object(upload), from, from + scanBytes, Math.ceilDiv(chunkBytes, SEGMENTS_PER_CHUNK)));
         scans.put(Integer.toString(index), scan);
@@ -137,7 +136,7 @@ public final class DumpReader {
 
     /** Empty if the pass has come to rows that scans should look at. */
     private Optional<Pass> run(Pass pass, Pace pace, @Nullable ScanIndex index) {
-        Inputs inputs = new Inputs(uploads, pace, pass.landmarks());
+        Inputs inputs = new Inputs(uploads, pace, pass.landmarks(), work);
         Form form = refusing(() -> Form.of(inputs, upload));
         pass.state().session().resaved(form.unicode(), form.returns());
         try (Spool spool = new Spool(work, chunkBytes, pass.pieceEtags())) {
@@ -146,7 +145,7 @@ public final class DumpReader {
                 case SPLITTABLE_SCRIPT -> script(context, Mode.SPLITTABLE_FILE, form, pass, index);
                 case STREAMED_SCRIPT -> script(context, Mode.STREAMED_FILE, form, pass, null);
                 case CUSTOM -> archive(context, new CustomContainer(inputs, form.source()), pass);
-                case TAR -> archive(context, new TarContainer(inputs, form.source()), pass);
+                case TAR -> archive(context, new TarContainer(inputs, form.source(), pace), pass);
                 case DIRECTORY -> archive(context, new DirectoryContainer(inputs, upload, folders.files(upload)), pass);
             });
             spool.commit();

@@ -13,12 +13,10 @@ import dev.lakelet.dumps.input.Layer;
 import dev.lakelet.storage.ObjectInfo;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.commons.io.input.ReaderInputStream;
 
 /**
  * What kind of dump a file is, told from its first bytes and never from its name.
@@ -64,13 +62,14 @@ record Form(Kind kind, ByteSource source, boolean signed, boolean unicode, boole
         if (head.startsWith("ustar", TAR_MAGIC_OFFSET)) {
             return new Form(Kind.TAR, source, head.startsWith(DumpFolders.CONTENTS), false, false);
         }
-        return script(inputs, source, head, layers > 0);
+        return script(inputs, upload.key(), source, head, layers > 0);
     }
 
-    private static Form script(Inputs inputs, ByteSource bytes, String start, boolean packed) throws IOException {
+    private static Form script(Inputs inputs, String name, ByteSource bytes, String start, boolean packed)
+            throws IOException {
         Optional<Charset> wide = wideCharset(start);
-        ByteSource text = wide.map(charset -> inputs.replayed(() -> toUtf8(bytes.open(0), charset)))
-                .orElse(bytes);
+        ByteSource text =
+                wide.map(charset -> inputs.toUtf8(name, charset, bytes)).orElse(bytes);
         String head = wide.map(charset ->
                         new String(new String(start.getBytes(ISO_8859_1), charset).getBytes(UTF_8), ISO_8859_1))
                 .orElse(start);
@@ -99,13 +98,6 @@ record Form(Kind kind, ByteSource source, boolean signed, boolean unicode, boole
             return Optional.of(UTF_16LE);
         }
         return head.startsWith("\u00fe\u00ff") || head.startsWith("\0-\0-") ? Optional.of(UTF_16BE) : Optional.empty();
-    }
-
-    private static InputStream toUtf8(InputStream in, Charset charset) throws IOException {
-        return ReaderInputStream.builder()
-                .setReader(new InputStreamReader(in, charset.newDecoder()))
-                .setCharset(UTF_8)
-                .get();
     }
 
     /** Anything not caught here is refused at its first word that is no SQL, or for want of pg_dump's last line. */

@@ -76,7 +76,8 @@ final class Archives {
         out.writeBytes("PGDMP".getBytes(UTF_8));
         out.writeBytes(new byte[] {1, (byte) version, 0, 4, 8, (byte) (custom ? 1 : 3)});
         if (version >= 15) {
-            out.write(Map.of(Packing.NONE, 0, Packing.LZ4, 2, Packing.ZSTD, 3).getOrDefault(packing, 1));
+            out.write(Map.of(Packing.NONE, 0, Packing.LZ4, 2, Packing.ZSTD, 3, Packing.ZSTD_LONG, 3)
+                    .getOrDefault(packing, 1));
         } else {
             integer(packing == Packing.NONE ? 0 : -1);
         }

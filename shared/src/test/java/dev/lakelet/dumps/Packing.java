@@ -21,6 +21,7 @@ enum Packing {
     ZLIB,
     LZ4,
     ZSTD,
+    ZSTD_LONG,
     BZIP2;
 
     byte[] pack(byte[] bytes) {
@@ -41,6 +42,7 @@ enum Packing {
             // Linked blocks without checksums: the library defaults that pg_dump uses.
             case LZ4 -> new FramedLZ4CompressorOutputStream(out, new Parameters(BlockSize.K64, false, false, true));
             case ZSTD -> new ZstdOutputStream(out);
+            case ZSTD_LONG -> new ZstdOutputStream(out).setLong(27);
             case BZIP2 -> new BZip2CompressorOutputStream(out);
         };
     }

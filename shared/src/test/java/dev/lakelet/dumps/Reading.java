@@ -17,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,10 +33,8 @@ final class Reading {
     /** A table with its rows in place of its extents, so that it can be compared across forms of a dump. */
     record Table(SourceTable definition, List<String> rows) {}
 
-    private final MemoryLake memory;
     private final Lake lake;
     private boolean hurried;
-    private double nanosPerByte;
     private int openings;
     private long bytesInThisCall;
     private long mostBytesInACall;
@@ -51,8 +48,7 @@ final class Reading {
     }
 
     private Reading(Map<String, String> settings) {
-        memory = new MemoryLake(settings);
-        lake = memory.lake;
+        lake = new MemoryLake(settings).lake;
         ((MemoryStore) lake.storage().bucket(Bucket.TRANSIENT)).onRead(this::count);
     }
 
@@ -78,12 +74,6 @@ final class Reading {
     /** Makes every function call run out of time as early as it can. */
     Reading hurried() {
         hurried = true;
-        return this;
-    }
-
-    /** Makes the clock move as the upload is read. */
-    Reading taking(Duration time, long bytes) {
-        nanosPerByte = (double) time.toNanos() / bytes;
         return this;
     }
 
@@ -134,7 +124,6 @@ final class Reading {
     private void count(int bytes) {
         bytesInThisCall += bytes;
         mostBytesInACall = Math.max(mostBytesInACall, bytesInThisCall);
-        memory.clock.advance(Duration.ofNanos((long) (bytes * nanosPerByte)));
     }
 
     private Dump read(Map<String, byte[]> files, String main) {

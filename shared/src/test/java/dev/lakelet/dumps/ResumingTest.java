@@ -1,9 +1,12 @@
 package dev.lakelet.dumps;
 
 import static dev.lakelet.dumps.Reading.script;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.ZstdCompressCtx;
 import dev.lakelet.RefusedException;
 import dev.lakelet.dumps.input.Limits;
 import dev.lakelet.testing.TestPostgres;
@@ -14,7 +17,6 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -63,12 +65,15 @@ class ResumingTest {
                 form("gzip of two members", () -> inParts(Packing.GZIP, 10 * MIB)),
                 form("lz4", () -> lz4(PLAIN)),
                 form("zstd of several frames", () -> inParts(Packing.ZSTD, MIB / 2)),
+                form("zstd", () -> zstd(PLAIN)),
+                form("UTF-16, packed", () -> zstd(new String(PLAIN, UTF_8).getBytes(UTF_16BE))),
                 form("custom", () -> custom),
                 form("custom, uncompressed", () -> uncompressed),
                 form("custom, packed again", () -> lz4(custom)),
                 form("tar", () -> tar),
                 form("tar, packed", () -> lz4(tar)),
-                form("tar of a directory", ResumingTest::tarOfDirectory));
+                form("tar of a directory", ResumingTest::tarOfDirectory),
+                form("tar of a directory, packed", () -> Packing.GZIP.pack(tarOfDirectory())));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -99,6 +104,20 @@ class ResumingTest {
     }
 
     @Test
+    void findsTheRareLandmarksOfALongWindowAmongAnArchivesChunks() {
+        String rows = LINES.substring(0, LINES.indexOf('\n', 2 * MIB) + 1);
+        byte[] dump = new Archives(16, Packing.ZSTD_LONG)
+                .define("TABLE", "public", "t", TABLE)
+                .rows("public", "t", COPY, rows)
+                .custom();
+        Reading reading = new Reading(MIB / 100, MIB).hurried();
+
+        assertThat(reading.tables(reading.read(dump)).get("public.t").rows())
+                .isEqualTo(rows.lines().sorted().toList());
+        assertThat(reading.mostBytesInACall()).isLessThan(dump.length * 3L / 4);
+    }
+
+    @Test
     void goesOnBetweenLargeObjects() {
         TestPostgres.Database database = TestPostgres.shared().newDatabase().execute(TABLE + """
                 SELECT lo_from_bytea(0, repeat('x', 50000)::bytea) FROM generate_series(1, 40)""");
@@ -117,15 +136,7 @@ class ResumingTest {
         assertDamaged(Packing.GZIP.pack(PLAIN), 6, "wrong gzip checksum");
         assertDamaged(custom, 6, "wrong gzip checksum");
         assertDamaged(lz4(PLAIN), 1, "wrong lz4 checksum");
-    }
-
-    @Test
-    void refusesAStreamThatNoCallCanCatchUpWith() {
-        Reading reading = new Reading(MIB, MIB).hurried().taking(Duration.ofSeconds(30), MIB);
-
-        assertThatThrownBy(() -> reading.read(Packing.ZSTD.pack(PLAIN)))
-                .isInstanceOf(RefusedException.class)
-                .hasMessageContaining("takes longer than a function may run");
+        assertDamaged(zstd(PLAIN), 1, "wrong zstd checksum");
     }
 
     private static void assertDamaged(byte[] dump, int fromEnd, String message) {
@@ -147,6 +158,7 @@ class ResumingTest {
                 .toArray(byte[][]::new));
     }
 
+    /** Its toc.dat comes last. */
     private static byte[] tarOfDirectory() {
         Map<String, byte[]> files = new Archives(16, Packing.GZIP)
                 .define("TABLE", "public", "t", TABLE)
@@ -156,6 +168,13 @@ class ResumingTest {
             return Packing.tar("shop/", files);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** One frame with a checksum, as the zstd program writes. */
+    private static byte[] zstd(byte[] bytes) {
+        try (ZstdCompressCtx packer = new ZstdCompressCtx()) {
+            return packer.setChecksum(true).compress(bytes);
         }
     }
 

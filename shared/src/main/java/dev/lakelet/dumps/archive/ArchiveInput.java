@@ -39,6 +39,12 @@ final class ArchiveInput extends BlockInput {
         offset = target;
     }
 
+    /** Unlike {@link #seek}, this is never put off until the next read. */
+    void pass(long count) throws IOException {
+        stream();
+        seek(offset + count);
+    }
+
     /** Whether the next integer, which stays to be read, is zero. */
     boolean peekZero() throws IOException {
         byte[] zero = new byte[1 + INTEGER_BYTES];

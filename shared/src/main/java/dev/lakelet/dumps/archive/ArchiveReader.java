@@ -49,10 +49,12 @@ public final class ArchiveReader {
     public record Pending(String member, @Nullable Name table, byte[] copyStatement) {}
 
     /**
+     * @param listed whether the table of contents has been read
      * @param place of the member to go on with, or null before the first
      * @param within how far that member has been read
      */
     public record Progress(
+            boolean listed,
             List<Pending> pending,
             Compression compression,
             @Nullable Place place,
@@ -70,7 +72,16 @@ public final class ArchiveReader {
 
     /** Reads until the end or the deadline, and returns where to go on in the latter case. */
     public Optional<Progress> read(@Nullable Progress earlier) throws IOException {
-        Progress from = earlier == null ? readContents() : earlier;
+        if (earlier != null && earlier.listed()) {
+            return readMembers(earlier);
+        }
+        Optional<Place> pause = container.seekContents(earlier == null ? null : earlier.place());
+        return pause.isPresent()
+                ? Optional.of(new Progress(false, List.of(), Compression.NONE, pause.get(), Position.START))
+                : readMembers(readContents());
+    }
+
+    private Optional<Progress> readMembers(Progress from) throws IOException {
         LinkedHashMap<String, Pending> pending = new LinkedHashMap<>();
         from.pending().forEach(data -> pending.put(data.member(), data));
         container.start(from.compression());
@@ -88,8 +99,8 @@ public final class ArchiveReader {
                 pause = readRows(data.table(), script(data, member), within);
             }
             if (pause.isPresent()) {
-                return Optional.of(
-                        new Progress(List.copyOf(pending.values()), from.compression(), member.place(), pause.get()));
+                return Optional.of(new Progress(
+                        true, List.copyOf(pending.values()), from.compression(), member.place(), pause.get()));
             }
             pending.remove(member.name());
             next = container.next(pending.sequencedKeySet());
@@ -133,7 +144,7 @@ public final class ArchiveReader {
         if (pending.stream().map(Pending::member).distinct().count() < pending.size()) {
             throw BadDumpException.damaged("its table of contents gives two tables the same data");
         }
-        return new Progress(pending, toc.compression(), null, Position.START);
+        return new Progress(true, pending, toc.compression(), null, Position.START);
     }
 
     private void define(Toc.Entry entry, Name name) throws IOException {

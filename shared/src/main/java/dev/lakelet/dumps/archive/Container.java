@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
 
 /** How one of pg_dump's archive formats holds the table of contents and the tables' data. */
 public abstract sealed class Container implements Closeable permits CustomContainer, TarContainer, DirectoryContainer {
@@ -21,7 +22,17 @@ public abstract sealed class Container implements Closeable permits CustomContai
     /** @param data unpacked; it may be opened once */
     record Member(String name, Place place, ByteSource data) {}
 
-    /** The table of contents, for the first function call. */
+    /**
+     * Passes whatever lies before the table of contents.
+     *
+     * @param from where an earlier function call stopped doing so
+     * @return where to go on, if time ran out first
+     */
+    Optional<Place> seekContents(@Nullable Place from) throws IOException {
+        return Optional.empty();
+    }
+
+    /** The table of contents, for the function call that has found it. */
     abstract Toc open() throws IOException;
 
     /** Called once the table of contents has been read, in this function call or an earlier one. */

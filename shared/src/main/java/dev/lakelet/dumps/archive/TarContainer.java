@@ -6,12 +6,15 @@ import dev.lakelet.dumps.input.ByteSource;
 import dev.lakelet.dumps.input.Compression;
 import dev.lakelet.dumps.input.Inputs;
 import dev.lakelet.dumps.input.Layer;
+import dev.lakelet.dumps.input.Pace;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedSet;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code pg_dump -Ft}, or a directory archive that tar has packed, in which the files come in any order. */
 public final class TarContainer extends Container {
@@ -21,23 +24,36 @@ public final class TarContainer extends Container {
 
     private final Inputs inputs;
     private final ArchiveInput in;
+    private final Pace pace;
+    private @Nullable Member contents;
     private long nextHeader;
 
-    public TarContainer(Inputs inputs, ByteSource source) {
+    public TarContainer(Inputs inputs, ByteSource source, Pace pace) {
+        this.pace = pace;
         this.inputs = inputs;
         in = new ArchiveInput(source);
     }
 
     @Override
-    Toc open() throws IOException {
+    Optional<Place> seekContents(@Nullable Place from) throws IOException {
+        if (from != null) {
+            resume(from);
+        }
         for (Optional<Member> file = nextFile(); file.isPresent(); file = nextFile()) {
             if (file.get().place().file().equals(DataFile.TOC)) {
-                return new Toc(new ArchiveInput(file.get().data()));
+                contents = file.get();
+                return Optional.empty();
+            } else if (pace.isDue()) {
+                return Optional.of(file.get().place());
             }
-            inputs.checkCatchingUp();
         }
         throw new BadDumpException("this is a tar file, but not a dump: it holds no toc.dat. Unpack it, and send the"
                 + " dump that is inside.");
+    }
+
+    @Override
+    Toc open() throws IOException {
+        return new Toc(new ArchiveInput(Objects.requireNonNull(contents).data()));
     }
 
     @Override
@@ -46,7 +62,8 @@ public final class TarContainer extends Container {
     }
 
     @Override
-    Member resume(Place place) {
+    Member resume(Place place) throws IOException {
+        in.seek(place.start());
         long end = place.start() + place.bytes();
         nextHeader = Math.ceilDiv(end, RECORD) * RECORD;
         ByteSource content = offset -> {
@@ -76,8 +93,18 @@ public final class TarContainer extends Container {
         in.close();
     }
 
-    /** The library reads only the headers, since it could not start in the middle of a file. */
+    /** A long file that was not read is passed in steps, after each of which its rest counts as a file without a name. */
     private Optional<Member> nextFile() throws IOException {
+        long step = Math.max(pace.stride(), HEADER_BYTES);
+        if (nextHeader - in.offset() <= step) {
+            return readHeader();
+        }
+        in.pass(step);
+        return Optional.of(resume(new Place("", in.offset(), nextHeader - in.offset())));
+    }
+
+    /** The library reads only the headers, since it could not start in the middle of a file. */
+    private Optional<Member> readHeader() throws IOException {
         in.seek(nextHeader);
         in.limit(nextHeader + HEADER_BYTES);
         TarArchiveEntry entry = new TarArchiveInputStream(in).getNextEntry();

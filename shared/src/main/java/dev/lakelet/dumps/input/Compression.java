@@ -1,11 +1,9 @@
 package dev.lakelet.dumps.input;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 
 /** The ways in which a dump, or a part of one, may be packed. */
 public enum Compression {
@@ -16,8 +14,6 @@ public enum Compression {
     LZ4,
     ZSTD,
     BZIP2;
-
-    private static final int BUFFER = 64 * 1024;
 
     /** By a file's first bytes. */
     public static Compression of(byte[] head) {
@@ -42,7 +38,7 @@ public enum Compression {
             case ZLIB -> new DeflateInput(packed, DeflateWrapper.ZLIB, trail);
             case LZ4 -> new Lz4Input(packed, trail);
             case ZSTD -> new ZstdInput(packed, trail);
-            case BZIP2 -> new BZip2CompressorInputStream(new BufferedInputStream(packed, BUFFER), true);
+            case BZIP2 -> new Bzip2Input(packed, trail);
         };
     }
 }

@@ -27,7 +27,9 @@ final class DeflateInput extends BlockInput {
     /** The symbol that ends a block takes at most 15 bits, and starts somewhere in the last byte that gave output. */
     private static final int CANDIDATE_BITS = 8 + 15;
 
-    private static final int PROOF_BYTES = 8 * 1024;
+    /** More than a stored block holds, since only its end shows whether it is the last. */
+    private static final int PROOF_BYTES = 72 * 1024;
+
     private static final int ZLIB_METHOD_AND_DICTIONARY = 0x0f20;
     private static final int ZLIB_DEFLATE = 0x0800;
 
@@ -130,13 +132,19 @@ final class DeflateInput extends BlockInput {
             int count = inflate(out, length, out.length - length, 1);
             length += count;
             lastFruitful = count > 0 ? at - 1 : lastFruitful;
-            if (lastFruitful >= 0 && at - lastFruitful > BYTES_OF_A_BLOCK_HEADER && length >= AccessPoint.WINDOW) {
+            if (lastFruitful >= 0 && isHeader(at - 1 - lastFruitful) && length >= AccessPoint.WINDOW) {
                 length = tryBits(lastFruitful, out, length);
                 break;
             }
         }
         ahead = new ByteArrayInputStream(out, 0, length);
         trail.postpone(offset);
+    }
+
+    /** Whether the last bytes, which gave no output, look like a table of codes, or a stored block's length and its inverse. */
+    private boolean isHeader(int silentBytes) {
+        return silentBytes >= BYTES_OF_A_BLOCK_HEADER
+                || (silentBytes >= 4 && input[at - 4] == ~input[at - 2] && input[at - 3] == ~input[at - 1]);
     }
 
     /** Reports the bit, if there is one, from which a new inflater gives what this one gives next. */

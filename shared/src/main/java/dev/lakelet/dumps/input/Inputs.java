@@ -1,18 +1,20 @@
 package dev.lakelet.dumps.input;
 
+import dev.lakelet.runs.Workspace;
 import dev.lakelet.storage.ObjectInfo;
 import dev.lakelet.storage.ObjectStore;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens uploads for one function call, and keeps what they unpack to in proportion with what was read. */
 public final class Inputs {
-    /** A stream that can only be read from its start. */
     @FunctionalInterface
-    public interface Opener {
+    private interface Opener {
         InputStream open() throws IOException;
     }
 
@@ -25,13 +27,20 @@ public final class Inputs {
     private final ObjectStore store;
     private final Pace pace;
     private final Landmarks landmarks;
+    private final @Nullable Workspace work;
     private long fetched;
     private long unpacked;
 
-    public Inputs(ObjectStore store, Pace pace, Landmarks landmarks) {
+    public Inputs(ObjectStore store, Pace pace, Landmarks landmarks, @Nullable Workspace work) {
         this.store = store;
         this.pace = pace;
         this.landmarks = landmarks;
+        this.work = work;
+    }
+
+    /** For reading that no later call goes on with. */
+    public static Inputs unmarked(ObjectStore store, InstantSource clock) {
+        return new Inputs(store, Pace.unhurried(clock), new Landmarks(), null);
     }
 
     /** The store's failures are thrown unchecked, so that they are retried and never blamed on the dump. */
@@ -50,27 +59,23 @@ public final class Inputs {
         });
     }
 
+    /** @param charset one of the two byte orders of UTF-16 */
+    public ByteSource toUtf8(String name, Charset charset, ByteSource wide) {
+        return resumable(Layer.UTF_16, name, trail -> new Utf16Input(wide.open(trail.packedOffset()), charset, trail));
+    }
+
     /** Reaches an offset from the last landmark before it, so that a stream which has landmarks can be of any size. */
     public ByteSource resumable(Layer layer, String name, Decoder decoder) {
         return offset -> {
-            Trail trail = new Trail(
-                    landmarks.before(layer, name, offset).orElse(null),
-                    pace.stride(),
-                    landmark -> landmarks.add(layer, name, landmark));
-            return replayed(() -> decoder.open(trail)).open(offset - trail.offset());
-        };
-    }
-
-    /** For reading that the next function call would have to repeat. */
-    public void checkCatchingUp() {
-        pace.checkCatchingUp();
-    }
-
-    /** Reaches an offset by reading and dropping all before it, which is faster than storing it was. */
-    public ByteSource replayed(Opener opener) {
-        return offset -> {
-            InputStream in = opener.open();
-            return closingOnFailure(in, () -> drop(in, offset));
+            Trail trail = work == null
+                    ? Trail.unmarked()
+                    : new Trail(
+                            landmarks.before(layer, name, offset).orElse(null),
+                            pace.stride(),
+                            landmark -> landmarks.add(layer, name, landmark),
+                            work);
+            InputStream in = decoder.open(trail);
+            return closingOnFailure(in, () -> drop(in, offset - trail.offset()));
         };
     }
 

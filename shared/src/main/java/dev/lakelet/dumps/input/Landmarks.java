@@ -15,8 +15,10 @@ import java.util.Optional;
  */
 @JsonAutoDetect(fieldVisibility = Visibility.ANY)
 public final class Landmarks {
-    /** More than one, because unpacking runs ahead of the row at which a call stops. */
-    private static final int KEPT = 8;
+    static final int MOST_STRIDES_APART = 64;
+
+    /** Enough to lead to the last landmark of a stream inside, though unpacking runs ahead of the row at which a call stops. */
+    private static final int KEPT = MOST_STRIDES_APART + 8;
 
     private record Kept(String stream, List<Landmark> latest) {}
 

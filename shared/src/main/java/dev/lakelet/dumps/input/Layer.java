@@ -4,6 +4,7 @@ package dev.lakelet.dumps.input;
 public enum Layer {
     FILE,
     FILE_PACKED_TWICE,
+    UTF_16,
     /** The lengths that a custom archive puts among a table's bytes. */
     CHUNKS,
     MEMBER

@@ -26,13 +26,13 @@ final class Lz4Input extends BlockInput {
 
     /** What is known between two blocks of a frame. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Gap(int flags, int blockBytes, byte[] window, ContentHash content) {}
+    private record Gap(int flags, int blockBytes, byte[] window, Xxh32 content) {}
 
     private final Trail trail;
     private final BoundedInputStream counted;
     private final PushbackInputStream source;
     private final DataInputStream in;
-    private ContentHash content = new ContentHash();
+    private Xxh32 content = new Xxh32();
     private long unpacked;
     private byte[] block = new byte[0];
     private byte[] out = new byte[0];
@@ -90,7 +90,7 @@ final class Lz4Input extends BlockInput {
         in.readFully(descriptor, 2, length - 2);
         require(magic == MAGIC && (flags & VERSION_AND_DICTIONARY) == VERSION_ONE, "frame");
         require(in.readByte() == (byte) (HASHES.hash32().hash(descriptor, 0, length, 0) >> 8), "checksum");
-        enter(new Gap(flags, 1 << (8 + 2 * (descriptor[1] >> 4 & 7)), new byte[0], new ContentHash()));
+        enter(new Gap(flags, 1 << (8 + 2 * (descriptor[1] >> 4 & 7)), new byte[0], new Xxh32()));
         return true;
     }
 

@@ -26,7 +26,7 @@ public final class Pace {
         return new Pace(clock, Instant.MAX, Integer.MAX_VALUE);
     }
 
-    long stride() {
+    public long stride() {
         return stride;
     }
 
@@ -48,9 +48,8 @@ public final class Pace {
     void checkCatchingUp() {
         if (isDue() && clock.instant().isAfter(started.plus(LEAST_PATIENCE))) {
             throw new BadDumpException(
-                    "one stream in this dump can only be read from its start, and that takes longer than a function may run."
-                            + " Send a dump that pg_dump has compressed with gzip or lz4, or not at all, or fetch the largest"
-                            + " tables with `lakelet pull`.");
+                    "a stretch of this dump's packed data can only be read from its start, and that takes longer than a function may run."
+                            + " Pack it with another program, or send it uncompressed.");
         }
     }
 }

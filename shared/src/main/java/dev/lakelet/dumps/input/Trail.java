@@ -1,7 +1,10 @@
 package dev.lakelet.dumps.input;
 
 import dev.lakelet.Json;
+import dev.lakelet.runs.Workspace;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -10,18 +13,20 @@ public final class Trail {
     private final @Nullable Landmark start;
     private final long spacing;
     private final Consumer<Landmark> landmarks;
-    private long due;
+    private final @Nullable Workspace work;
+    private long last;
 
-    Trail(@Nullable Landmark start, long spacing, Consumer<Landmark> landmarks) {
+    Trail(@Nullable Landmark start, long spacing, Consumer<Landmark> landmarks, @Nullable Workspace work) {
         this.start = start;
         this.spacing = spacing;
         this.landmarks = landmarks;
-        due = offset() + spacing;
+        this.work = work;
+        last = offset();
     }
 
     /** For a stream that is only passed over. */
     public static Trail unmarked() {
-        return new Trail(null, Long.MAX_VALUE, _ -> {});
+        return new Trail(null, Long.MAX_VALUE, _ -> {}, null);
     }
 
     public long packedOffset() {
@@ -33,7 +38,12 @@ public final class Trail {
     }
 
     public boolean isDue(long offset) {
-        return offset >= due;
+        return isDue(offset, 1);
+    }
+
+    /** For landmarks that cost so much that only one in so many is wanted. */
+    boolean isDue(long offset, int strides) {
+        return (offset - last) / strides >= spacing;
     }
 
     /** For a place at which the decoder starts afresh. */
@@ -47,7 +57,18 @@ public final class Trail {
     }
 
     void postpone(long offset) {
-        due = offset + spacing;
+        last = offset;
+    }
+
+    /** Keeps what is too big for a landmark, and returns its key. */
+    String store(byte[] bytes) {
+        String key = Objects.requireNonNull(work).key("dump/windows/" + UUID.randomUUID());
+        work.store().put(key, bytes);
+        return key;
+    }
+
+    byte[] stored(String key) {
+        return Objects.requireNonNull(work).store().get(key).orElseThrow().bytes();
     }
 
     /** Empty at the start of the stream. */

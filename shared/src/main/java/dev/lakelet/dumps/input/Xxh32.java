@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 
 /** The XXH32 of an LZ4 frame's content. Unlike the libraries' it can be stored half done, for the next function call. */
 @JsonAutoDetect(fieldVisibility = Visibility.ANY)
-final class ContentHash {
+final class Xxh32 {
     private static final int PRIME_1 = 0x9e3779b1;
     private static final int PRIME_2 = 0x85ebca77;
     private static final int PRIME_3 = 0xc2b2ae3d;

@@ -1,0 +1,157 @@
+package dev.lakelet.dumps.input;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Optional;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.utils.BitInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Unpacks bzip2. Its blocks are independent but start at any bit, so the library is given each as a stream of its own. */
+final class Bzip2Input extends BlockInput {
+    private static final int SIGNATURE = 0x425a68;
+    private static final long BLOCK_MAGIC = 0x314159265359L;
+    private static final long END_MAGIC = 0x177245385090L;
+    private static final int MAGIC_BITS = 48;
+
+    /** What is known after a block's magic number. */
+    private record Gap(int usedBits, int header, int checksum) {}
+
+    private final BitInputStream in;
+    private final Trail trail;
+    private @Nullable InputStream block;
+    private long offset;
+    private int header;
+    private int checksum;
+
+    /** The last bits that were read. */
+    private long recent;
+
+    Bzip2Input(InputStream packed, Trail trail) throws IOException {
+        in = new BitInputStream(new BufferedInputStream(packed, 64 * 1024), ByteOrder.BIG_ENDIAN);
+        this.trail = trail;
+        offset = trail.offset();
+        Optional<Gap> gap = trail.state(Gap.class);
+        if (gap.isPresent()) {
+            readBits(gap.get().usedBits());
+            header = gap.get().header();
+            checksum = gap.get().checksum();
+        }
+        block = gap.isPresent() || findBlockOfNextStream() ? openBlock() : null;
+    }
+
+    /** Byte by byte, as the library's own loop goes, which would lose its count at a block's end. */
+    @Override
+    public int read(byte[] bytes, int start, int length) throws IOException {
+        int count = 0;
+        while (block != null && count == 0 && length > 0) {
+            try {
+                for (; count < length; count++, offset++) {
+                    bytes[start + count] = (byte) block.read();
+                }
+            } catch (BlockEnded _) {
+                block = findNextBlock() ? openBlock() : null;
+            }
+        }
+        return count == 0 && block == null ? -1 : count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    /** The block ended within the last byte that the library took. Neither magic number overlaps one that near it. */
+    private boolean findNextBlock() throws IOException {
+        readBits(MAGIC_BITS - 7);
+        for (int tries = 0; tries < 7 && !isAfter(BLOCK_MAGIC) && !isAfter(END_MAGIC); tries++) {
+            readBits(1);
+        }
+        if (isAfter(BLOCK_MAGIC)) {
+            return true;
+        }
+        endStream();
+        return findBlockOfNextStream();
+    }
+
+    private boolean findBlockOfNextStream() throws IOException {
+        for (long first = in.readBits(8); first >= 0; first = in.readBits(8)) {
+            header = (int) (first << 24 | readBits(24));
+            require(header >> 8 == SIGNATURE, "header");
+            checksum = 0;
+            readBits(MAGIC_BITS);
+            if (isAfter(BLOCK_MAGIC)) {
+                return true;
+            }
+            endStream();
+        }
+        return false;
+    }
+
+    private void endStream() throws IOException {
+        require(isAfter(END_MAGIC), "block");
+        require((int) readBits(32) == checksum, "checksum");
+        in.alignWithByteBoundary();
+    }
+
+    /** The library reads the whole block at once, and verifies its checksum before it asks for more. */
+    private InputStream openBlock() throws IOException {
+        if (trail.isDue(offset)) {
+            long bit = 8 * (trail.packedOffset() + in.getBytesRead()) - in.bitsCached();
+            trail.mark(bit / 8, offset, new Gap((int) (bit % 8), header, checksum));
+        }
+        int blockChecksum = (int) readBits(32);
+        checksum = Integer.rotateLeft(checksum, 1) ^ blockChecksum;
+        Feed feed = new Feed(blockChecksum);
+        InputStream opened = new BZip2CompressorInputStream(feed);
+        feed.spent = true;
+        return opened;
+    }
+
+    private boolean isAfter(long magic) {
+        return (recent & ((1L << MAGIC_BITS) - 1)) == magic;
+    }
+
+    private long readBits(int count) throws IOException {
+        long bits = in.readBits(count);
+        if (bits < 0) {
+            throw new EOFException();
+        }
+        recent = recent << count | bits;
+        return bits;
+    }
+
+    private static void require(boolean condition, String part) throws IOException {
+        if (!condition) {
+            throw new IOException("wrong bzip2 " + part);
+        }
+    }
+
+    private static final class BlockEnded extends IOException {}
+
+    /** A stream's header, and then one block moved to start at a whole byte. */
+    @SuppressWarnings("InputStreamSlowMultibyteRead") // the library takes single bytes
+    private final class Feed extends InputStream {
+        private final ByteBuffer opening = ByteBuffer.allocate(14);
+        private boolean spent;
+
+        Feed(int blockChecksum) {
+            opening.putInt(header)
+                    .putLong(BLOCK_MAGIC << 16)
+                    .putInt(10, blockChecksum)
+                    .clear();
+        }
+
+        @Override
+        public int read() throws IOException {
+            if (spent) {
+                throw new BlockEnded();
+            }
+            return opening.hasRemaining() ? opening.get() & 0xff : (int) readBits(8);
+        }
+    }
+}
