@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 /**
  * The publishing rules under faults. By default each scenario gets a seeded sample of schedules. {@code
  * -Dfaults.schedules=N} asks for N of each: first every call fails in turn in every way, and then several fail together.
+ * {@code -Dfaults.schedules=each} stops between the two.
  */
 class FaultsTest {
     private static final long SEED = Long.getLong("faults.seed", 1);
@@ -79,7 +80,8 @@ class FaultsTest {
         List<Fault> possible = new ArrayList<>(
                 new Trial(scenario.get()).run(SEED, List.of(), Trial.NO_BUG).possible());
         Collections.shuffle(possible, random);
-        int count = Integer.getInteger("faults.schedules", quickCount);
+        String asked = System.getProperty("faults.schedules", Integer.toString(quickCount));
+        int count = asked.equals("each") ? possible.size() : Integer.parseInt(asked);
         int struck = 0;
         List<AssertionError> failures = new ArrayList<>();
         for (int i = 0; i < count && failures.size() < FAILURES_SHOWN; i++) {
@@ -94,6 +96,7 @@ class FaultsTest {
                         ? 0
                         : 1;
             } catch (AssertionError e) {
+                System.out.println(e.getMessage());
                 failures.add(e);
             }
         }

@@ -4,11 +4,13 @@ import dev.lakelet.Lake;
 import dev.lakelet.flows.LaptopBackend;
 import dev.lakelet.storage.Bucket;
 import dev.lakelet.storage.Storage;
+import dev.lakelet.tables.Metastore;
 import dev.lakelet.tables.TableName;
 import dev.lakelet.testing.Dumps;
 import dev.lakelet.testing.MemoryLake;
 import dev.lakelet.transformations.Apply;
 import dev.lakelet.transformations.Transformations;
+import dev.lakelet.zones.Zone;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,7 +31,7 @@ final class TransformationScenario implements Scenario {
                 .bucket(bucket));
         return new Lake(
                 storage,
-                shared.metastore(),
+                hidingOtherTrials(shared.metastore()),
                 shared.sql(),
                 own.workflows(),
                 own.schedules(),
@@ -65,6 +67,17 @@ final class TransformationScenario implements Scenario {
         return Map.of(
                 "trusted_" + source + ".merged", List.of("1|a 2|b", "1|a 2|c 3|d"),
                 "trusted_" + source + ".log", List.of("1|a 2|b", "1|a 2|b 2|c 3|d"));
+    }
+
+    /** So that each trial makes the same calls, however many came before it. */
+    private Metastore hidingOtherTrials(Metastore catalog) {
+        return Simulation.intercept(
+                Metastore.class,
+                (_, method, arguments) -> method.getName().equals("schemas")
+                        ? catalog.schemas().stream()
+                                .filter(schema -> Zone.of(schema).isEmpty() || schema.endsWith("_" + source))
+                                .toList()
+                        : method.invoke(catalog, arguments));
     }
 
     private void load(Simulation simulation, String name, String... rows) {
