@@ -74,7 +74,13 @@ final class ColumnReader {
                 end--;
             }
             try {
-                readField(text, start, end, charset);
+                if (text[start] == '\\' && end - start == 2 && text[start + 1] == 'N') {
+                    out.appendNull();
+                } else if (needsDecoding || reader == null) {
+                    readText(text, start, end, charset);
+                } else {
+                    reader.read(text, start, end);
+                }
             } catch (BadValueException e) {
                 throw block.refuse(
                         row,
@@ -85,10 +91,8 @@ final class ColumnReader {
         }
     }
 
-    private void readField(byte[] text, int start, int end, String charset) {
-        if (text[start] == '\\' && end - start == 2 && text[start + 1] == 'N') {
-            out.appendNull();
-        } else if (!needsDecoding || CopyText.isPlain(text, start, end)) {
+    private void readText(byte[] text, int start, int end, String charset) {
+        if (CopyText.isPlain(text, start, end)) {
             readValue(text, start, end);
         } else {
             decoded.decode(text, start, end, charset);

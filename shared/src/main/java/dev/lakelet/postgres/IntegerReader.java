@@ -14,11 +14,13 @@ record IntegerReader(ColumnSink sink, String name, long largest) implements Valu
             throw invalid();
         }
         long value = 0;
-        for (int i = first; i < end; i++) {
-            if (!ValueReader.isDigit(text[i])) {
+        // The odd digits go first, so that each later word is full.
+        for (int at = first, count = ((end - first - 1) & 7) + 1; at < end; at += count, count = Long.BYTES) {
+            long word = DigitWords.at(text, at);
+            if (DigitWords.count(word) < count) {
                 throw invalid();
             }
-            value = value * 10 + (text[i] - '0');
+            value = value * 100_000_000 + DigitWords.value(word, count);
         }
         if (end - first > SAFE_DIGITS) {
             value = readLong(text, start, end);

@@ -1,6 +1,7 @@
 package dev.lakelet.postgres;
 
 import java.time.LocalDate;
+import java.time.Year;
 
 /** Reads dates and timestamps in the ISO style that pg_dump asks for. A timestamp with a zone becomes UTC. */
 final class TimeReader implements ValueReader {
@@ -8,8 +9,10 @@ final class TimeReader implements ValueReader {
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-    private static final int[] DAYS_BEFORE_MONTH = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-    private static final int[] MICROS_PER_DIGIT = {100_000, 10_000, 1000, 100, 10, 1};
+    private static final long MARCH_OF_YEAR_ZERO = LocalDate.of(0, 3, 1).toEpochDay();
+    private static final int[] DAYS_IN_MONTH = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    private static final int[] DAYS_SINCE_MARCH = {306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275};
+    private static final int FRACTION_DIGITS = 6;
     private static final int LONGEST_YEAR = 7;
     private static final int LARGEST_OFFSET_HOURS = 167;
 
@@ -29,17 +32,18 @@ final class TimeReader implements ValueReader {
         }
         boolean beforeChrist = text[end - 1] == 'C' && text[end - 2] == 'B' && text[end - 3] == ' ';
         int last = beforeChrist ? end - 3 : end;
-        int yearEnd = start + 4;
-        int year = twoDigits(text, start, 99) * 100 + twoDigits(text, start + 2, 99);
-        while (ValueReader.isDigit(text[yearEnd]) && yearEnd - start < LONGEST_YEAR) {
-            year = year * 10 + (text[yearEnd++] - '0');
-        }
-        int dayEnd = yearEnd + "-01-01".length();
-        if (year == 0 || dayEnd > last || text[yearEnd] != '-' || text[yearEnd + 3] != '-') {
+        long head = DigitWords.at(text, start);
+        int yearDigits = DigitWords.count(head);
+        int dayEnd = start + yearDigits + "-01-01".length();
+        if (yearDigits < 4 || yearDigits > LONGEST_YEAR || dayEnd > last) {
             throw invalid();
         }
-        long day = epochDay(
-                beforeChrist ? 1 - year : year, twoDigits(text, yearEnd + 1, 12), twoDigits(text, yearEnd + 4, 31));
+        int year = DigitWords.value(head, yearDigits);
+        long date = DigitWords.threePairs(text, dayEnd - Long.BYTES, '-');
+        if (year == 0 || date < 0) {
+            throw invalid();
+        }
+        long day = epochDay(beforeChrist ? 1 - year : year, DigitWords.part(date, 1), DigitWords.part(date, 2));
         if (kind != PgType.Kind.DATE) {
             readTime(text, dayEnd, last, day);
         } else if (dayEnd != last) {
@@ -51,17 +55,18 @@ final class TimeReader implements ValueReader {
         }
     }
 
+    /** Years begin in March here, which puts the leap day last and leaves no branch that the dates decide. */
     private long epochDay(int year, int month, int day) {
-        if (month == 0 || day == 0) {
+        if (month == 0 || month > 12 || day == 0) {
             throw invalid();
         }
-        int leap = (year & 3) == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0;
-        if (day > DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1] + (month == 2 ? leap : 0)) {
+        if (day > DAYS_IN_MONTH[month - 1] && !(month == 2 && day == 29 && Year.isLeap(year))) {
             throw invalid();
         }
-        int before = year - 1;
-        long daysBeforeYear = 365L * before + (before >> 2) - Math.floorDiv(before, 100) + Math.floorDiv(before, 400);
-        return FIRST_DAY + daysBeforeYear + DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leap : 0) + day - 1;
+        int years = year + ((month - 3) >> 31);
+        int centuries = Math.floorDiv(years, 100);
+        long daysBeforeYear = 365L * years + (years >> 2) - centuries + (centuries >> 2);
+        return MARCH_OF_YEAR_ZERO + daysBeforeYear + DAYS_SINCE_MARCH[month - 1] + day - 1;
     }
 
     private void readTime(byte[] text, int start, int end, long day) {
@@ -70,21 +75,17 @@ final class TimeReader implements ValueReader {
         int micros = 0;
         if (position < end) {
             position += " 00:00:00".length();
-            if (position > end
-                    || (text[start] != ' ' && text[start] != 'T')
-                    || text[start + 3] != ':'
-                    || text[start + 6] != ':') {
+            if (position > end || (text[start] != ' ' && text[start] != 'T')) {
                 throw invalid();
             }
-            seconds += twoDigits(text, start + 1, 23) * 3600L
-                    + twoDigits(text, start + 4, 59) * 60L
-                    + twoDigits(text, start + 7, 59);
+            seconds += secondOfDay(DigitWords.threePairs(text, start + 1, ':'));
         }
         if (position < end && text[position] == '.') {
             position++;
-            for (int i = 0; i < MICROS_PER_DIGIT.length && position < end && ValueReader.isDigit(text[position]); i++) {
-                micros += (text[position++] - '0') * MICROS_PER_DIGIT[i];
-            }
+            long fraction = DigitWords.at(text, position);
+            int digits = Math.min(DigitWords.count(fraction), Math.min(end - position, FRACTION_DIGITS));
+            micros = DigitWords.value(fraction & ((1L << (digits * Byte.SIZE)) - 1), FRACTION_DIGITS);
+            position += digits;
         }
         if (kind == PgType.Kind.TIMESTAMPTZ) {
             seconds -= offsetSeconds(text, position, end);
@@ -96,6 +97,16 @@ final class TimeReader implements ValueReader {
         } else {
             sink.appendLong(seconds * MICROS_PER_SECOND + micros);
         }
+    }
+
+    private int secondOfDay(long time) {
+        int hour = DigitWords.part(time, 0);
+        int minute = DigitWords.part(time, 1);
+        int second = DigitWords.part(time, 2);
+        if (time < 0 || hour > 23 || minute > 59 || second > 59) {
+            throw invalid();
+        }
+        return hour * 3600 + minute * 60 + second;
     }
 
     /** An offset has hours, then minutes and seconds where they are not zero. */

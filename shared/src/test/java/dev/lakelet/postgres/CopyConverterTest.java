@@ -19,6 +19,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -140,6 +141,13 @@ class CopyConverterTest {
                 arguments(DATE, "2024-02-31", "is not a valid date"),
                 arguments(DATE, "1900-02-29", "is not a valid date"),
                 arguments(DATE, "01/02/2024", "is not a valid date"),
+                arguments(DATE, "2024-13-01", "is not a valid date"),
+                arguments(DATE, "2024-04-31", "is not a valid date"),
+                arguments(DATE, "2024101-01", "is not a valid date"),
+                arguments(PgType.of(Kind.TIMESTAMP), "2024-01-01 12:60:00", "is not a valid timestamp"),
+                arguments(PgType.of(Kind.TIMESTAMP), "2024-01-01 12:00:60", "is not a valid timestamp"),
+                arguments(PgType.of(Kind.TIMESTAMP), "2024-01-01 12;00:00", "is not a valid timestamp"),
+                arguments(PgType.of(Kind.TIMESTAMP), "2024-01-01 12:00:00.1234567", "is not a valid timestamp"),
                 arguments(PgType.of(Kind.TIMESTAMP), "2024-01-01 25:00:00", "is not a valid timestamp"),
                 arguments(INSTANT, "2024-01-01 12:00:00", "has no time zone offset"),
                 arguments(PgType.of(Kind.BYTEA), "\\\\x0", "is not a valid bytea"),
@@ -178,6 +186,38 @@ class CopyConverterTest {
                 .toList();
         assertThat(rows(convert(DATE, Types.DateType.get(), String.join("\n", days) + "\n")))
                 .isEqualTo(days.stream().map(List::of).toList());
+    }
+
+    @Test
+    void integersAndFractionsOfEveryLengthAreRead() {
+        List<String> numbers = IntStream.rangeClosed(1, 19)
+                .mapToObj(length -> "9081726354098765432".substring(0, length))
+                .flatMap(number -> Stream.of(number, "-" + number))
+                .toList();
+        List<String> times = IntStream.rangeClosed(1, 6)
+                .mapToObj(length -> "2024-12-31 23:59:59." + "987654".substring(0, length))
+                .toList();
+
+        assertThat(rows(convert(PgType.of(Kind.BIGINT), Types.LongType.get(), String.join("\n", numbers) + "\n")))
+                .isEqualTo(numbers.stream().map(List::of).toList());
+        assertThat(rows(convert(INSTANT, LakeTypes.first(INSTANT, null), String.join("+00\n", times) + "+00\n")))
+                .isEqualTo(times.stream().map(List::of).toList());
+    }
+
+    @Test
+    void aStrayCharacterAnywhereInANumberOrATimeIsRefused() {
+        Map.of(PgType.of(Kind.BIGINT), "12345678901234567", INSTANT, "2024-02-29 12:34:56.123456+05:30")
+                .forEach((type, good) -> {
+                    for (int at = 0; at < good.length(); at++) {
+                        for (String stray : List.of("/", ":", ",", ";", "é")) {
+                            String bad = good.substring(0, at) + stray + good.substring(at + 1);
+                            if (!bad.equals(good)) {
+                                assertThatThrownBy(() -> convert(type, LakeTypes.first(type, null), bad + "\n"), bad)
+                                        .isInstanceOf(RefusedException.class);
+                            }
+                        }
+                    }
+                });
     }
 
     @Test
