@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakelet.sql.Queries;
+import dev.lakelet.tables.Version;
 import dev.lakelet.testing.Dumps;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,6 +81,36 @@ class ErasureFlowTest {
 
     private static void land(TestLake lake, String name, String text) {
         TestLake.succeeded(lake.land("stitch/$/" + name, lake.file("next.csv", text)));
+    }
+
+    @Flow
+    void derivedTablesKeepAllTheHistoryThatTheyCan(TestLake lake) {
+        lake.ingest(Dumps.with("people", PEOPLE, "7|Ana", "8|Bo").and("orders", ORDERS, "8|1"));
+        new Models(lake)
+                .put(
+                        "trusted_$.log",
+                        "mode: append\nschedule: on-change\npartition_by: [who]\n" + Models.CHECKED,
+                        "SELECT id AS who, name FROM raw_$.people")
+                .put("refined_$.count", "SELECT count(*) AS n FROM trusted_$.log")
+                .put("refined_$.kept", "SELECT count(*) AS n FROM trusted_$.log")
+                .apply()
+                .ok();
+        lake.ingest(Dumps.with("people", PEOPLE, "7|Ana", "8|Bob").and("orders", ORDERS, "8|1"));
+        Version log = lake.table("trusted_$.log").history().getLast();
+        Version kept = lake.table("refined_$.kept").history().getLast();
+
+        erase(lake, "--keep", "refined_$.kept");
+
+        assertThat(lake.rows("SELECT * FROM trusted_$.log FOR VERSION AS OF " + log.id()))
+                .containsExactly("8|Bo");
+        assertThat(lake.rows(
+                        "SELECT * FROM trusted_$.log FOR TIMESTAMP AS OF from_iso8601_timestamp('" + log.at() + "')"))
+                .containsExactly("8|Bo");
+        lake.assertRows("trusted_$.log", "8|Bo", "8|Bob");
+        assertThat(lake.rows("SELECT * FROM refined_$.kept FOR VERSION AS OF " + kept.id()))
+                .containsExactly("2");
+        assertThat(lake.table("refined_$.count").history()).hasSize(1);
+        lake.assertRows("refined_$.count", "2");
     }
 
     @Flow

@@ -89,24 +89,26 @@ record FileErasure(Lake lake, Workspace workspace) {
 
     /**
      * Only a row's key is the same in all of its versions and in its children. By any other column some would stay, and
-     * an older one would become the latest. A key of several columns in people's own files, such as a month and a team,
-     * is no way to name a person, so there the column is taken as given.
+     * an older one would become the latest. Any one column of a key will do, since it takes whole keys with it.
      */
     private static void requireRowKey(KeyColumn key, LakeTable latest, Folder folder) {
         List<String> rowKey = latest.facts().map(Facts::primaryKey).orElse(List.of());
         boolean everKey = latest.history().stream()
                 .flatMap(version -> version.facts().stream())
                 .anyMatch(facts -> facts.primaryKey().contains(key.column()));
-        if (everKey || (folder.feed() == Folder.Feed.FILES && rowKey.size() > 1)) {
+        if (everKey) {
             return;
         }
         String instead = rowKey.stream()
                 .filter(Sdc.LEVEL.asMatchPredicate().negate())
                 .map(column -> new KeyColumn(historyOf(latest), column).toString())
                 .collect(Collectors.joining(" or "));
+        String caution = folder.feed() == Folder.Feed.FILES && rowKey.size() > 1
+                ? " That takes every row with the value; if others share it, drop the table and its _latest, and send its files again without the person."
+                : "";
         throw new RefusedException(("%s keeps every version of a row, and those with another %s would stay. Look up the"
-                        + " rows' keys, and erase by %s instead. Nothing has been erased.")
-                .formatted(historyOf(latest), key.column(), instead));
+                        + " rows' keys, and erase by %s instead.%s Nothing has been erased.")
+                .formatted(historyOf(latest), key.column(), instead, caution));
     }
 
     private static TableName historyOf(LakeTable table) {

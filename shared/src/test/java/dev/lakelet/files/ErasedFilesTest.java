@@ -55,6 +55,25 @@ class ErasedFilesTest {
     }
 
     @Test
+    void aKeyOfSeveralColumnsIsErasedByOneOfThemAndByNoOther() {
+        lake.put("a.csv", "month,team,lead\n1,7,6\n1,8,5\n");
+        lake.define("raw_s/t.yaml", "key: [month, team]");
+        lake.put("b.csv", "month,team,lead\n1,7,7\n2,7,4\n");
+
+        for (String table : List.of("t", "t_latest")) {
+            assertThatThrownBy(() -> erase("raw_s." + table + ".lead"))
+                    .hasMessageContainingAll("erase by raw_s.t.month or raw_s.t.team instead", "if others share it");
+        }
+        assertThat(lake.rows("t_latest")).containsExactly("1|7|7", "1|8|5", "2|7|4");
+
+        erase("raw_s.t.team");
+        lake.put("c.csv", "month,team,lead\n3,7,3\n3,8,text\n");
+
+        assertThat(lake.rows()).containsExactly("1|8|5", "3|8|text");
+        assertThat(lake.rows("t_latest")).isEqualTo(lake.rows());
+    }
+
+    @Test
     void takesAnyColumnOfAFeedWithoutAKey() {
         lake.finish(lake.arrive("stitch/s/visits/0_1.csv", "badge,_sdc_sequence\n7,1\n8,2\n"));
 
