@@ -1,6 +1,5 @@
 package dev.lakelet.tables;
 
-import dev.lakelet.storage.Storage;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,16 +7,21 @@ import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an object from any position, with one request for each jump that is backwards or far. */
-final class SeekingStream extends SeekableInputStream {
+public final class SeekingStream extends SeekableInputStream {
     private static final long NEAR = 1 << 20;
 
-    private final Storage.Address address;
+    /** Streams the object from a position to its end. */
+    public interface Opener {
+        InputStream from(long position) throws IOException;
+    }
+
+    private final Opener opener;
     private final long length;
     private @Nullable InputStream stream;
     private long position;
 
-    SeekingStream(Storage.Address address, long length) {
-        this.address = address;
+    public SeekingStream(Opener opener, long length) {
+        this.opener = opener;
         this.length = length;
     }
 
@@ -38,7 +42,7 @@ final class SeekingStream extends SeekableInputStream {
 
     @Override
     public int read() throws IOException {
-        int value = position >= length ? -1 : stream().read();
+        int value = isOutside() ? -1 : stream().read();
         if (value >= 0) {
             position++;
         }
@@ -50,7 +54,7 @@ final class SeekingStream extends SeekableInputStream {
         if (count == 0) {
             return 0;
         }
-        int read = position >= length ? -1 : stream().read(bytes, offset, count);
+        int read = isOutside() ? -1 : stream().read(bytes, offset, count);
         position += Math.max(read, 0);
         return read;
     }
@@ -63,9 +67,14 @@ final class SeekingStream extends SeekableInputStream {
         }
     }
 
-    private InputStream stream() {
+    /** A damaged file can point anywhere. */
+    private boolean isOutside() {
+        return position < 0 || position >= length;
+    }
+
+    private InputStream stream() throws IOException {
         if (stream == null) {
-            stream = new BufferedInputStream(address.store().read(address.key(), position, length, null));
+            stream = new BufferedInputStream(opener.from(position));
         }
         return stream;
     }

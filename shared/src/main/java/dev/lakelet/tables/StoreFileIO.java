@@ -67,7 +67,8 @@ public final class StoreFileIO implements FileIO {
 
         @Override
         public SeekableInputStream newStream() {
-            return new SeekingStream(address, getLength());
+            long end = getLength();
+            return new SeekingStream(position -> address.store().read(address.key(), position, end, null), end);
         }
 
         @Override

@@ -2,10 +2,12 @@ package dev.lakelet.files.formats;
 
 import dev.lakelet.RefusedException;
 import dev.lakelet.files.values.Profiler;
+import dev.lakelet.tables.SeekingStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -69,19 +71,29 @@ final class ParquetFile implements TableFile, InputFile {
 
     @Override
     public SeekableInputStream newStream() {
-        Cursor cursor = new Cursor();
-        return new DelegatingSeekableInputStream(cursor) {
+        SeekingStream stream = new SeekingStream(bytes::from, size);
+        InputStream watched = new ProxyInputStream(stream) {
+            @Override
+            protected void beforeRead(int count) {
+                fetching = true;
+            }
+
+            @Override
+            protected void afterRead(int count) {
+                fetching = false;
+            }
+        };
+        return new DelegatingSeekableInputStream(watched) {
             @Override
             public long getPos() {
-                return cursor.position;
+                return stream.getPos();
             }
 
             @Override
             public void seek(long target) throws IOException {
-                if (target != cursor.position) {
-                    cursor.close();
-                    cursor.position = target;
-                }
+                fetching = true;
+                stream.seek(target);
+                fetching = false;
             }
         };
     }
@@ -123,41 +135,6 @@ final class ParquetFile implements TableFile, InputFile {
                 throw e;
             }
             throw new RefusedException("this Parquet file is damaged, cut short or encrypted. Send it again.", e);
-        }
-    }
-
-    /** Asks the store anew after each jump. */
-    private final class Cursor extends InputStream {
-        long position;
-        private @Nullable InputStream stream;
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            if (position < 0 || position >= size) {
-                return length == 0 ? 0 : -1;
-            }
-            fetching = true;
-            if (stream == null) {
-                stream = bytes.from(position);
-            }
-            int read = stream.read(buffer, offset, length);
-            fetching = false;
-            position += Math.max(read, 0);
-            return read;
-        }
-
-        @Override
-        public void close() throws IOException {
-            if (stream != null) {
-                stream.close();
-                stream = null;
-            }
         }
     }
 }
