@@ -3,6 +3,7 @@ package dev.lakelet.infra;
 import dev.lakelet.aws.Deployment;
 import dev.lakelet.runs.Workspace;
 import dev.lakelet.storage.Bucket;
+import dev.lakelet.storage.Expiry;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +18,6 @@ import software.constructs.Construct;
 
 /** The four zones' buckets and the state bucket. No rule expires anything in a zone that holds tables. */
 final class Buckets {
-    private static final int UPLOAD_DAYS = 30;
     private static final int SCRATCH_DAYS = 7;
 
     private final Map<Bucket, software.amazon.awscdk.services.s3.Bucket> buckets = new EnumMap<>(Bucket.class);
@@ -30,9 +30,10 @@ final class Buckets {
         get(Bucket.TRANSIENT)
                 .addLifecycleRule(LifecycleRule.builder()
                         .objectSizeGreaterThan(1)
-                        .expiration(Duration.days(UPLOAD_DAYS))
+                        .expiration(Duration.days(Expiry.UPLOADS.toDays()))
                         .build());
-        expire(Bucket.STATE, "uploads/", UPLOAD_DAYS);
+        Expiry.STATE.forEach(
+                rule -> expire(Bucket.STATE, rule.prefix(), rule.age().toDays()));
         expire(Bucket.STATE, Workspace.FOLDER, SCRATCH_DAYS);
         expire(Bucket.STATE, Deployment.RESULTS, SCRATCH_DAYS);
         // The construct's own switch would add a Python function to the stack just to set this.
@@ -47,7 +48,7 @@ final class Buckets {
         return Objects.requireNonNull(buckets.get(bucket));
     }
 
-    void expire(Bucket bucket, String prefix, int days) {
+    void expire(Bucket bucket, String prefix, long days) {
         get(bucket)
                 .addLifecycleRule(LifecycleRule.builder()
                         .prefix(prefix.isEmpty() ? null : prefix)

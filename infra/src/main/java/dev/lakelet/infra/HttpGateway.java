@@ -27,7 +27,6 @@ final class HttpGateway {
     private static final int TIMEOUT_SECONDS = 29;
 
     private static final int REQUESTS_PER_SECOND = 100;
-    private static final int QUERY_LOG_DAYS = 92;
 
     private final LakeletStack stack;
     private final HttpApi api;
@@ -84,7 +83,6 @@ final class HttpGateway {
                 .upload("files/")
                 .upload("postgres/")
                 .readUploads();
-        stack.buckets.expire(Bucket.STATE, "queries/", QUERY_LOG_DAYS);
     }
 
     private void logAndThrottle() {

@@ -1,6 +1,7 @@
 package dev.lakelet.local;
 
 import dev.lakelet.local.machines.LocalWorkflows;
+import dev.lakelet.storage.Expiry;
 import dev.lakelet.storage.ObjectInfo;
 import dev.lakelet.storage.ObjectStore;
 import java.time.Duration;
@@ -12,8 +13,7 @@ import java.time.Instant;
  */
 record Lifecycle(ObjectStore state, ObjectStore own) {
     void expire(Instant now) {
-        expire(state, "uploads/", now.minus(Duration.ofDays(30)));
-        expire(state, "queries/", now.minus(Duration.ofDays(92)));
+        Expiry.STATE.forEach(rule -> expire(state, rule.prefix(), now.minus(rule.age())));
         expire(own, LocalWorkflows.FOLDER + "/", now.minus(Duration.ofDays(90)));
     }
 

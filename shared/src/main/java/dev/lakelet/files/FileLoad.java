@@ -55,11 +55,9 @@ public final class FileLoad implements Load {
 
     /** The tables that runs which still have a workspace have planned to write, whether or not they exist. */
     public static List<TableName> plannedTables(Lake lake) {
-        return lake.state().list(Workspace.FOLDER).stream()
-                .map(object -> object.key().split("/", -1))
-                .filter(parts -> parts.length > 3 && parts[2].equals(PLAN) && parts[3].startsWith(BATCH + "."))
-                .flatMap(parts ->
-                        new Workspace(lake.state(), parts[1]).documents(PLAN, Batch.class).find(BATCH).stream())
+        return Workspace.all(lake.state()).stream()
+                .filter(listed -> listed.has(PLAN + "/" + BATCH + "."))
+                .flatMap(listed -> listed.workspace().documents(PLAN, Batch.class).find(BATCH).stream())
                 .flatMap(batch -> batch.targets().stream().map(Batch.Target::table))
                 .toList();
     }

@@ -61,7 +61,7 @@ public final class Runs {
     public Set<String> resumable() {
         Set<String> ids = new HashSet<>();
         running().forEach(run -> ids.add(run.id()));
-        state.list(Workspace.FOLDER).forEach(file -> ids.add(file.key().split("/")[1]));
+        Workspace.all(state).forEach(listed -> ids.add(listed.runId()));
         ids.removeIf(id -> !STAMPED.matcher(id).lookingAt());
         return ids;
     }

@@ -8,19 +8,17 @@ import dev.lakelet.loads.Uploads;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workspace;
 import dev.lakelet.storage.Bucket;
+import dev.lakelet.storage.Expiry;
 import dev.lakelet.storage.ObjectInfo;
 import dev.lakelet.storage.ObjectStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Removes what runs leave outside the tables: uploads that have been loaded, failed runs' scratch, and old records. */
 final class Records {
-    private static final Duration UPLOADS_KEPT = Duration.ofDays(30);
     private static final Duration RUNS_KEPT = Duration.ofDays(90);
 
     /** How long a failed run can be retried from where it stopped. */
@@ -38,13 +36,12 @@ final class Records {
         // Only its own retry can complete a load that is half published, however late that comes.
         Set<String> open = new HashSet<>(new Sources(lake).halfPublished());
         lake.runs().running().forEach(run -> open.add(run.id()));
-        removeUploads(now.minus(UPLOADS_KEPT), open);
-        workspaces().forEach((run, files) -> {
-            if (!open.contains(run)
-                    && files.stream().allMatch(file -> file.modified().isBefore(now.minus(SCRATCH_KEPT)))) {
-                new Workspace(lake.state(), run).clear();
-            }
-        });
+        removeUploads(now.minus(Expiry.UPLOADS), open);
+        Workspace.all(lake.state()).stream()
+                .filter(listed -> !open.contains(listed.runId()))
+                .filter(listed ->
+                        listed.files().stream().allMatch(file -> file.modified().isBefore(now.minus(SCRATCH_KEPT))))
+                .forEach(listed -> listed.workspace().clear());
         String newest = Run.id(now.minus(RUNS_KEPT), "");
         List<String> old = lake.runs().ids().stream()
                 .filter(id -> id.compareTo(newest) < 0 && !open.contains(id))
@@ -66,10 +63,5 @@ final class Records {
                                 .isPresent())
                 .map(ObjectInfo::key)
                 .toList());
-    }
-
-    private Map<String, List<ObjectInfo>> workspaces() {
-        return lake.state().list(Workspace.FOLDER).stream()
-                .collect(Collectors.groupingBy(file -> file.key().split("/")[1]));
     }
 }

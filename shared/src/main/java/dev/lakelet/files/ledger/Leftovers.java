@@ -39,10 +39,9 @@ public final class Leftovers {
     public int sweep(Folder folder) {
         Originals originals = new Originals(state, folder);
         List<String> ids = originals.ids();
-        Set<String> open = state.list(Workspace.FOLDER).stream()
-                .map(object -> object.key().split("/", -1))
-                .filter(parts -> parts.length > 2 && parts[2].equals("input"))
-                .map(parts -> parts[1])
+        Set<String> open = Workspace.all(state).stream()
+                .filter(listed -> listed.has("input/"))
+                .map(Workspace.Listed::runId)
                 .collect(Collectors.toSet());
         List<String> ended =
                 ids.stream().filter(id -> !open.contains(Content.runOf(id))).toList();

@@ -1,0 +1,14 @@
+package dev.lakelet.storage;
+
+import java.time.Duration;
+import java.util.List;
+
+/** A folder of the state bucket whose objects each home removes by their age alone. */
+public record Expiry(String prefix, Duration age) {
+    /** How long an object stays in the transient zone. */
+    public static final Duration UPLOADS = Duration.ofDays(30);
+
+    /** Uploads' options and tickets, and the query log. */
+    public static final List<Expiry> STATE =
+            List.of(new Expiry("uploads/", UPLOADS), new Expiry("queries/", Duration.ofDays(92)));
+}
