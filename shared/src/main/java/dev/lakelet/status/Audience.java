@@ -1,11 +1,13 @@
 package dev.lakelet.status;
 
 import dev.lakelet.Lake;
+import dev.lakelet.runs.Run;
 import dev.lakelet.tables.TableName;
 import dev.lakelet.transformations.Transformation;
 import dev.lakelet.transformations.Transformations;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,20 @@ final class Audience {
                 .stream().map(Transformation::owner).distinct().collect(Collectors.joining(", "));
         List<TableName> affected = readers.stream().map(Transformation::table).toList();
         return new Problem(kind, subject, message, since, runId, owners.isEmpty() ? null : owners, affected);
+    }
+
+    Problem failed(Run run) {
+        return problem(
+                Problem.Kind.FAILED_RUN,
+                run.subject(),
+                "The %s failed while %s. `lakelet runs %s` says why."
+                        .formatted(run.kind(), run.phase().name(), run.id()),
+                endOf(run),
+                run.id());
+    }
+
+    static Instant endOf(Run run) {
+        return Objects.requireNonNullElse(run.endedAt(), run.startedAt());
     }
 
     boolean isTransformation(String subject) {

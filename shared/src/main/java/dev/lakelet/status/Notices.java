@@ -32,7 +32,7 @@ public final class Notices {
         lake.alerts()
                 .send(
                         "Lakelet: %s of %s failed".formatted(run.kind(), run.subject()),
-                        describe(new Status(lake).failed(run)));
+                        describe(new Audience(lake).failed(run)));
     }
 
     public void sendIfDue() {

@@ -73,16 +73,6 @@ public final class Status {
         return problems;
     }
 
-    Problem failed(Run run) {
-        return audience.problem(
-                Kind.FAILED_RUN,
-                run.subject(),
-                "The %s failed while %s. `lakelet runs %s` says why."
-                        .formatted(run.kind(), run.phase().name(), run.id()),
-                endOf(run),
-                run.id());
-    }
-
     /** A failure is over once a later run has done the same job, or after a while if none is to be expected. */
     private List<Problem> failedRuns() {
         Set<String> schemas = lake.tables().entries().stream()
@@ -93,8 +83,8 @@ public final class Status {
                 .filter(run ->
                         run.ended() && seen.add(List.of(run.kind(), oneOff(run).orElse(run.subject()))))
                 .filter(run -> run.status() == Run.Status.FAILED)
-                .filter(run -> recurs(run, schemas) || endOf(run).isAfter(now.minus(RECENT)))
-                .map(this::failed)
+                .filter(run -> recurs(run, schemas) || Audience.endOf(run).isAfter(now.minus(RECENT)))
+                .map(audience::failed)
                 .toList();
     }
 
@@ -112,10 +102,6 @@ public final class Status {
         return run.kind().equals(Ingestion.MACHINE) && !run.input().startsWith("postgres/")
                 ? Optional.of(FileKeys.destinationOf(run.input()))
                 : Optional.empty();
-    }
-
-    private static Instant endOf(Run run) {
-        return Optional.ofNullable(run.endedAt()).orElse(run.startedAt());
     }
 
     /** Nothing more may be meant to come for a source that has only uploaded files, and nothing will for one that is gone. */
