@@ -1,7 +1,6 @@
 package dev.lakelet.pulls;
 
 import dev.lakelet.BusyException;
-import dev.lakelet.RefusedException;
 import dev.lakelet.state.Documents;
 import java.time.Duration;
 import java.time.Instant;
@@ -136,10 +135,10 @@ final class Snapshot {
             }
             tried = state;
         }
-        throw new RefusedException("The pull's snapshot of " + round.pull().url() + " was lost, so nothing was"
+        // Not a refusal: no repeat of this step can mend it, but the run's next attempt takes a new snapshot.
+        throw new IllegalStateException("The pull's snapshot of " + round.pull().url() + " was lost, so nothing was"
                 + " published. The server may have restarted or ended the pull's sessions; a replica does that unless"
-                + " hot_standby_feedback is on, and an address that leads to several servers cannot share a snapshot."
-                + " `lakelet retry " + round.runId() + "` starts over.");
+                + " hot_standby_feedback is on, and an address that leads to several servers cannot share a snapshot.");
     }
 
     private static boolean imports(Session session, Export export, State state) {

@@ -38,7 +38,9 @@ public final class RunEndings {
         if (error.equals(RefusedException.class.getName())) {
             return fail(id, message);
         }
-        String told = "A step kept failing (%s: %s). %s".formatted(error, message, advice(id));
+        // A handler throws every fault as this type, and names the real one in the message.
+        String fault = error.equals(IllegalStateException.class.getName()) ? message : error + ": " + message;
+        String told = "A step kept failing (%s). %s".formatted(fault, advice(id));
         return tidy(runs.fail(id, told, Run.Interruption.FAULT, report(id)));
     }
 

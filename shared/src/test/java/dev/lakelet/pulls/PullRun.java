@@ -110,7 +110,7 @@ final class PullRun implements AutoCloseable {
         for (boolean done = false; !done; shifts.incrementAndGet()) {
             try {
                 done = steps.hold(id, roundId, lane, deadline());
-            } catch (RefusedException e) {
+            } catch (RefusedException | IllegalStateException e) {
                 holderFailures.add(e);
                 return;
             } catch (DatabaseException e) {

@@ -70,14 +70,14 @@ class SnapshotTest extends PullCase {
             link.throttle(2000); // So that neither holder is back before both are gone.
             select("SELECT pg_terminate_backend(pid) FROM unnest(ARRAY" + sessions(run, "holder") + ") pid");
             PullRun.await(() -> run.holderFailures.stream()
-                            .filter(RefusedException.class::isInstance)
+                            .filter(IllegalStateException.class::isInstance)
                             .count()
                     == 2);
             link.throttle(Long.MAX_VALUE);
             database.execute(WRITES);
 
             assertThatThrownBy(() -> run.read(chunks.get(1)))
-                    .isInstanceOf(RefusedException.class)
+                    .isInstanceOf(IllegalStateException.class)
                     .hasMessageContaining("was lost, so nothing was published");
             assertThat(lake.tables().list()).isEmpty();
 
