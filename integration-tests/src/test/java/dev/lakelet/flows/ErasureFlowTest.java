@@ -8,6 +8,7 @@ import dev.lakelet.tables.Version;
 import dev.lakelet.testing.Dumps;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class ErasureFlowTest {
     /** Short enough to be a whole column bound in a manifest, and sorted so that it is one. */
@@ -83,8 +84,9 @@ class ErasureFlowTest {
         TestLake.succeeded(lake.land("stitch/$/" + name, lake.file("next.csv", text)));
     }
 
-    @Flow
-    void derivedTablesKeepAllTheHistoryThatTheyCan(TestLake lake) {
+    @Test
+    void derivedTablesKeepAllTheHistoryThatTheyCan() {
+        TestLake lake = TestLake.onLaptop();
         lake.ingest(Dumps.with("people", PEOPLE, "7|Ana", "8|Bo").and("orders", ORDERS, "8|1"));
         new Models(lake)
                 .put(
