@@ -30,6 +30,14 @@ public record LocalHome(LocalLake local, boolean borrowed) implements Home {
         return local.services().isIdle() && local.services().isAlone();
     }
 
+    /** Whoever presses Ctrl-C does not want the timer to load it after all, as it would after a crash. */
+    @Override
+    public void waitingFor(String runId) {
+        if (!borrowed) {
+            local.abortOnExit(runId);
+        }
+    }
+
     /** Executions live in this process, so it stays until they have ended. */
     @Override
     public void close() {

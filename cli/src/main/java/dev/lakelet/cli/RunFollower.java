@@ -34,6 +34,7 @@ public final class RunFollower {
      * @throws RefusedException if the run itself failed
      */
     public Run follow(String runId) throws InterruptedException {
+        home.waitingFor(runId);
         Run run = await(runId);
         RunReport.printOutcome(run, terminal);
         awaitDownstream(run);

@@ -16,6 +16,8 @@ record Fault(Kind kind, String call, int occurrence) {
         LOST_ANSWER,
         /** This call and the next few of its name are throttled. */
         THROTTLE,
+        /** The call takes effect, and its function hangs there until it times out. */
+        TIMEOUT,
         /** The call takes effect, and then everything fails until every execution is over, as when a process is killed. */
         OUTAGE
     }

@@ -1,6 +1,7 @@
 package dev.lakelet.faults;
 
 import dev.lakelet.BusyException;
+import dev.lakelet.local.machines.Sandbox;
 import dev.lakelet.runs.Workflows;
 import dev.lakelet.tables.Metastore;
 import dev.lakelet.tables.TableName;
@@ -56,6 +57,14 @@ final class Injector {
         return fired;
     }
 
+    /** How many calls whose name starts so have been made while it was armed. */
+    int count(String call) {
+        return counts.entrySet().stream()
+                .filter(it -> it.getKey().startsWith(call))
+                .mapToInt(Map.Entry::getValue)
+                .sum();
+    }
+
     /** Every fault that could have struck the calls made so far. A read has no effect, so it can only fail before it. */
     List<Fault> possible() {
         List<Fault> all = new ArrayList<>();
@@ -64,7 +73,7 @@ final class Injector {
             for (Fault.Kind kind : Fault.Kind.values()) {
                 boolean applies = switch (kind) {
                     case BEFORE, THROTTLE -> true;
-                    case AFTER, OUTAGE -> !READS.contains(method);
+                    case AFTER, TIMEOUT, OUTAGE -> !READS.contains(method);
                     case LOST_ANSWER -> CONDITIONAL.contains(method) || call.startsWith("catalog.create ");
                 };
                 if (applies) {
@@ -77,19 +86,19 @@ final class Injector {
         return all;
     }
 
-    <T> T wrap(Class<T> port, String service, T real) {
+    <T> T wrap(Class<T> port, String service, T real, Sandbox caller) {
         return port.cast(Proxy.newProxyInstance(
                 port.getClassLoader(), new Class<?>[] {port}, (proxy, method, arguments) -> {
                     if (NOT_CALLS.contains(method.getName())) {
                         return invoke(real, method, arguments);
                     }
                     String name = service + "." + method.getName() + " " + subject(arguments);
-                    return call(name, () -> invoke(real, method, arguments));
+                    return call(name, caller, () -> invoke(real, method, arguments));
                 }));
     }
 
     @SuppressWarnings("unchecked") // only calls that answer with a boolean are given one
-    <T> T call(String name, Effect<T> effect) {
+    <T> T call(String name, Sandbox caller, Effect<T> effect) {
         if (down) {
             throw failure("the outage");
         }
@@ -117,6 +126,10 @@ final class Injector {
                 return (T) Boolean.FALSE;
             }
             throw new BusyException("The table has changed");
+        }
+        if (kind == Fault.Kind.TIMEOUT) {
+            caller.timeOut();
+            return result;
         }
         if (kind == Fault.Kind.OUTAGE) {
             down = true;

@@ -60,7 +60,7 @@ class LongDumpTest {
     private List<Duration> ingest(ObjectInfo upload) throws InterruptedException {
         List<Duration> openings = new ArrayList<>();
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            LocalFunctions functions = new LocalFunctions(function -> function.create(lake), threads, _ -> {});
+            LocalFunctions functions = new LocalFunctions((function, _) -> function.create(lake), threads, _ -> {});
             Interpreter.Tasks timed = (resource, payload) -> {
                 if (!payload.path("step").asText().equals("open")) {
                     return functions.call(resource, payload);

@@ -5,7 +5,7 @@ import dev.lakelet.Lake;
 import dev.lakelet.functions.Function;
 import dev.lakelet.loads.Ingestion;
 import dev.lakelet.local.machines.LocalFunctions;
-import dev.lakelet.local.machines.StatesError;
+import dev.lakelet.local.machines.Sandbox;
 import dev.lakelet.local.triggers.Events;
 import dev.lakelet.runs.Workflows;
 import dev.lakelet.sql.SqlEngine;
@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +50,7 @@ final class Simulation implements AutoCloseable {
     final Lake lake;
 
     private final TestClock clock;
-    private final Lake faulty;
+    private final BiFunction<Metastore, Lake, Metastore> bug;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final LocalFunctions functions;
     private final SimulatedWorkflows workflows;
@@ -67,8 +68,10 @@ final class Simulation implements AutoCloseable {
             Consumer<TableName> afterCommit,
             BiFunction<Metastore, Lake, Metastore> bug) {
         this.clock = clock;
+        this.bug = bug;
         this.random = new Random(seed);
-        this.functions = new LocalFunctions(function -> function.create(faulty()), threads, _ -> {});
+        this.functions = new LocalFunctions(
+                (function, sandbox) -> function.create(sandbox.enclose(faulty(sandbox))), threads, _ -> {});
         this.workflows = new SimulatedWorkflows(functions, threads, new Random(seed));
         Metastore watched = watch(base.metastore(), afterCommit);
         this.lake = new Lake(
@@ -76,16 +79,6 @@ final class Simulation implements AutoCloseable {
                 watched,
                 base.sql(),
                 workflows,
-                base.schedules(),
-                base.alerts(),
-                base.secrets(),
-                clock,
-                base.settings());
-        this.faulty = new Lake(
-                new Storage(bucket -> failing(bucket.label(), base.storage().bucket(bucket))),
-                bug.apply(injector.wrap(Metastore.class, "catalog", watched), lake),
-                failing(base.sql()),
-                injector.wrap(Workflows.class, "workflows", workflows),
                 base.schedules(),
                 base.alerts(),
                 base.secrets(),
@@ -115,6 +108,11 @@ final class Simulation implements AutoCloseable {
     /** Gives a command that starts a run and returns its id. */
     void command(Supplier<String> command) {
         commands.put(command.get(), command);
+    }
+
+    /** Lets the executions end. The timer does not fire. */
+    void awaitIdle() {
+        workflows.awaitIdle();
     }
 
     /** Lets the executions end and the timer fire, until it starts nothing more. No person does anything. */
@@ -164,31 +162,45 @@ final class Simulation implements AutoCloseable {
         return lake.runs().running().isEmpty() && lake.state().list("restarts/").isEmpty();
     }
 
-    private Lake faulty() {
-        return faulty;
+    private Lake faulty(Sandbox caller) {
+        return new Lake(
+                new Storage(bucket -> failing(bucket.label(), lake.storage().bucket(bucket), caller)),
+                bug.apply(injector.wrap(Metastore.class, "catalog", lake.metastore(), caller), lake),
+                failing(lake.sql(), caller),
+                injector.wrap(Workflows.class, "workflows", workflows, caller),
+                lake.schedules(),
+                lake.alerts(),
+                lake.secrets(),
+                clock,
+                lake.settings());
     }
 
     private boolean tick() {
         try {
-            functions.invoke(Function.FINISH, Json.object().put("step", "tick"));
+            functions
+                    .call(
+                            "${" + Function.FINISH.placeholder() + "}",
+                            Json.object().put("step", "tick"))
+                    .get();
             return true;
-        } catch (StatesError _) {
+        } catch (ExecutionException _) {
             return false;
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
         }
     }
 
     /** A streamed object is written by its commit, so that is the call that can fail. */
-    private ObjectStore failing(String bucket, ObjectStore real) {
-        ObjectStore calls = injector.wrap(ObjectStore.class, bucket, real);
-        return intercept(ObjectStore.class, (_, method, arguments) -> switch (method.getName()) {
-            case "create" -> failing(bucket + ".commit " + arguments[0], real.create((String) arguments[0]));
-            case "equals" ->
-                arguments[0] instanceof ObjectStore other && other.root().equals(real.root());
-            default -> method.invoke(calls, arguments);
-        });
+    private ObjectStore failing(String bucket, ObjectStore real, Sandbox caller) {
+        ObjectStore calls = injector.wrap(ObjectStore.class, bucket, real, caller);
+        return intercept(
+                ObjectStore.class,
+                (_, method, arguments) -> method.getName().equals("create")
+                        ? failing(bucket + ".commit " + arguments[0], real.create((String) arguments[0]), caller)
+                        : method.invoke(calls, arguments));
     }
 
-    private ObjectWriter failing(String call, ObjectWriter real) {
+    private ObjectWriter failing(String call, ObjectWriter real, Sandbox caller) {
         return new ObjectWriter() {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
@@ -197,7 +209,7 @@ final class Simulation implements AutoCloseable {
 
             @Override
             public void commit() {
-                injector.call(call, () -> {
+                injector.call(call, caller, () -> {
                     real.commit();
                     return call;
                 });
@@ -210,12 +222,12 @@ final class Simulation implements AutoCloseable {
         };
     }
 
-    private SqlEngine failing(SqlEngine real) {
+    private SqlEngine failing(SqlEngine real, Sandbox caller) {
         return intercept(SqlEngine.class, (_, method, arguments) -> {
             Object result = method.invoke(real, arguments);
             return result instanceof SqlEngine.Session session
                     ? new SqlEngine.Session(
-                            injector.wrap(AthenaClient.class, "athena", session.client()), session.workgroup())
+                            injector.wrap(AthenaClient.class, "athena", session.client(), caller), session.workgroup())
                     : result;
         });
     }

@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Commands in processes of their own, on one lake. */
 class ProcessTest {
@@ -32,14 +34,15 @@ class ProcessTest {
         }
     }
 
-    @Test
-    void theNextCommandFailsTheRunOfAKilledProcess() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void theNextCommandFailsTheRunOfAProcessThatWasKilledOrToldToEnd(Run.Interruption how) throws Exception {
         writeDump();
         String runId;
         try (LocalLake open = LocalLake.open(lake)) {
             // The lease keeps the run from publishing until its process has been killed.
             open.lake().leases().acquire(Source.leaseOf("shop"), "test", Duration.ofHours(1));
-            try (LakeletProcess _ = new LakeletProcess(lake, "ingest", "shop.sql", "--source", "shop")) {
+            try (LakeletProcess command = new LakeletProcess(lake, "ingest", "shop.sql", "--source", "shop")) {
                 runId = await().atMost(Duration.ofMinutes(1))
                         .until(
                                 () -> open.lake().runs().running(),
@@ -50,12 +53,16 @@ class ProcessTest {
                 open.services().tick();
                 assertThat(open.lake().runs().get(runId).status()).isEqualTo(Run.Status.RUNNING);
                 open.lake().leases().acquire("anything", runId, Duration.ofHours(1));
+                if (how == Run.Interruption.ABORT) {
+                    command.process().destroy();
+                    command.outcome();
+                }
             }
             open.lake().leases().releaseAll("test");
         }
 
         try (LocalLake next = LocalLake.open(lake)) {
-            assertThat(next.lake().runs().get(runId).error()).contains("stopped before it finished");
+            assertThat(next.lake().runs().get(runId).interruption()).isEqualTo(how);
             assertThat(next.lake().leases().held()).isEmpty();
             assertThat(next.folder().alerts()).content().contains(runId);
         }

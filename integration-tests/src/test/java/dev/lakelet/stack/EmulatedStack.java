@@ -11,6 +11,7 @@ import dev.lakelet.flows.TestFiles;
 import dev.lakelet.functions.Function;
 import dev.lakelet.local.LocalServices;
 import dev.lakelet.local.athena.LocalAthena;
+import dev.lakelet.local.machines.Sandbox;
 import dev.lakelet.local.store.LakeFolder;
 import dev.lakelet.storage.ObjectInfo;
 import java.time.InstantSource;
@@ -46,6 +47,7 @@ public final class EmulatedStack {
     private final StepFunctionsService stepFunctions = new StepFunctionsService(services.workflows(), template);
     private final Map<String, Clients> clients = new ConcurrentHashMap<>();
     private final Map<String, Lake> lakes = new ConcurrentHashMap<>();
+    private final Map<Function, PackagedPool> pools = new ConcurrentHashMap<>();
     private volatile boolean deliversEvents = true;
 
     private EmulatedStack() {
@@ -103,10 +105,12 @@ public final class EmulatedStack {
         }
     }
 
-    private RequestStreamHandler handler(Function function) {
+    private RequestStreamHandler handler(Function function, Sandbox sandbox) {
         return Boolean.getBoolean("packaged") || Template.FOR_COSTS
-                ? new PackagedPool(() -> new PackagedFunction(function, template, gateway.endpoint()))
-                : function.create(lake(function.label()));
+                ? pools.computeIfAbsent(
+                        function,
+                        _ -> new PackagedPool(() -> new PackagedFunction(function, template, gateway.endpoint())))
+                : function.create(sandbox.enclose(lake(function.label())));
     }
 
     private Reply published(Request request, Reply reply) {

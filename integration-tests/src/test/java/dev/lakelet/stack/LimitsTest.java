@@ -92,7 +92,7 @@ class LimitsTest {
         lake.storage().bucket(Bucket.TRANSIENT).put(key, dump.text().getBytes(UTF_8));
         Lake counted = counted(lake);
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            LocalFunctions functions = new LocalFunctions(function -> function.create(counted), threads, _ -> {});
+            LocalFunctions functions = new LocalFunctions((function, _) -> function.create(counted), threads, _ -> {});
             Interpreter.Tasks alone = (resource, payload) -> {
                 synchronized (calls) {
                     CompletableFuture<JsonNode> result =

@@ -12,6 +12,8 @@ import dev.lakelet.local.store.LakeFolder;
 import dev.lakelet.local.store.UploadGrants;
 import dev.lakelet.local.triggers.AnnouncingStore;
 import dev.lakelet.local.triggers.DropWatcher;
+import dev.lakelet.runs.Run;
+import dev.lakelet.runs.Workflows;
 import dev.lakelet.sql.Queries;
 import dev.lakelet.storage.Bucket;
 import dev.lakelet.storage.Storage;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -53,7 +56,8 @@ public final class LocalLake implements AutoCloseable {
     private LocalLake(LakeFolder folder, Settings settings, InstantSource clock, Interpreter.Sleeper sleeper) {
         this.folder = folder;
         this.secrets = new LocalSecrets(folder);
-        this.services = new LocalServices(folder, clock, sleeper, function -> function.create(lake()));
+        this.services = new LocalServices(
+                folder, clock, sleeper, (function, sandbox) -> function.create(sandbox.enclose(lake())));
         this.metastore = new SqliteMetastore(folder.catalog(), settings.databasePrefix());
         this.sql = new LazySql(() -> LocalAthena.onDirectory(folder.root(), folder.catalog(), settings));
         this.uploads = new DirectoryStore(folder, Bucket.TRANSIENT.label(), services.scratch(), clock);
@@ -137,6 +141,20 @@ public final class LocalLake implements AutoCloseable {
                 Duration.ofHours(1),
                 "Removing old records",
                 () -> lifecycle.expire(lake.clock().instant()));
+    }
+
+    /** Aborts the run if this process is told to end while it carries the run out. */
+    public void abortOnExit(String runId) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            Set<Workflows.Execution> here = services.workflows().runningHere();
+            if (!here.isEmpty()) {
+                lake.runs()
+                        .find(runId)
+                        .map(Run::execution)
+                        .filter(here::contains)
+                        .ifPresent(lake.workflows()::stop);
+            }
+        }));
     }
 
     /** Starts the SQL engine, so that the first query need not wait for it. */

@@ -14,13 +14,12 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Lambda on threads: the real handlers, given the same JSON, under the same limits and failing in the same form. */
 public final class LocalFunctions implements Interpreter.Tasks {
@@ -30,37 +29,50 @@ public final class LocalFunctions implements Interpreter.Tasks {
     /** These keep a core busy, so they take turns. All other steps start at once, however many are waiting. */
     private static final Set<String> HEAVY_STEPS = Set.of("convert", "scan");
 
-    /** Makes a function's handler, once. */
+    /** Makes a handler on a lake that the sandbox encloses. Each call from a state machine gets its own. */
     public interface Handlers {
-        RequestStreamHandler create(Function function);
+        RequestStreamHandler create(Function function, Sandbox sandbox);
     }
 
     private final Handlers factory;
     private final Executor threads;
     private final Consumer<String> log;
     private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
-    private final Map<Function, RequestStreamHandler> handlers = new ConcurrentHashMap<>();
+    private final Map<Function, RequestStreamHandler> warm = new ConcurrentHashMap<>();
+    private final Duration timeout;
 
     public LocalFunctions(Handlers factory, Executor threads, Consumer<String> log) {
+        this(factory, threads, log, TIMEOUT);
+    }
+
+    LocalFunctions(Handlers factory, Executor threads, Consumer<String> log, Duration timeout) {
         this.factory = factory;
         this.threads = threads;
         this.log = log;
+        this.timeout = timeout;
     }
 
     /**
-     * Calls the function on this thread.
+     * Calls the function on this thread, for as long as it takes.
      *
      * @throws StatesError if it throws: named after the exception's class, with Lambda's JSON as the cause
      */
     public JsonNode invoke(Function function, JsonNode event) {
+        return invoke(
+                function,
+                event,
+                () -> warm.computeIfAbsent(function, _ -> factory.create(function, new Sandbox(timeout))));
+    }
+
+    private JsonNode invoke(Function function, JsonNode event, Supplier<RequestStreamHandler> handler) {
         byte[] request = limited(Json.bytes(event), "Lambda.RequestEntityTooLargeException");
         ByteArrayOutputStream response = new ByteArrayOutputStream();
         try {
-            handlers.computeIfAbsent(function, factory::create)
+            handler.get()
                     .handleRequest(
                             new ByteArrayInputStream(request),
                             response,
-                            new LocalContext(function.label(), Instant.now().plus(TIMEOUT), log));
+                            new LocalContext(function.label(), Instant.now().plus(timeout), log));
         } catch (IOException | RuntimeException | Error e) {
             throw new StatesError(e.getClass().getName(), cause(e));
         }
@@ -77,17 +89,9 @@ public final class LocalFunctions implements Interpreter.Tasks {
         if (permits > 0) {
             cores.acquire();
         }
-        return CompletableFuture.supplyAsync(() -> invoke(function, payload), threads)
-                .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
-                .handle((result, failure) -> {
-                    cores.release(permits);
-                    if (failure == null) {
-                        return result;
-                    }
-                    throw failure.getCause() instanceof StatesError error
-                            ? error
-                            : new StatesError("Sandbox.Timedout", "Task timed out after " + TIMEOUT.toSeconds() + " s");
-                });
+        Sandbox sandbox = new Sandbox(timeout);
+        threads.execute(() -> sandbox.run(() -> invoke(function, payload, () -> factory.create(function, sandbox))));
+        return sandbox.start().whenComplete((_, _) -> cores.release(permits));
     }
 
     private static byte[] limited(byte[] payload, String error) {

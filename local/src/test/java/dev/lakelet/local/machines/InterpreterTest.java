@@ -216,7 +216,7 @@ class InterpreterTest {
 
     private JsonNode run(String states, String input) throws InterruptedException {
         LocalFunctions functions = new LocalFunctions(
-                _ -> (request, response, _) -> response.write(Json.bytes(handle(Json.MAPPER.readTree(request)))),
+                (_, _) -> (request, response, _) -> response.write(Json.bytes(handle(Json.MAPPER.readTree(request)))),
                 threads,
                 _ -> {});
         Definition definition = new Definition("machine", json("{'StartAt':'A','States':{" + states + "}}"));
