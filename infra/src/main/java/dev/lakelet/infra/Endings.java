@@ -27,6 +27,7 @@ final class Endings {
                 .readState("sources")
                 .start(machines)
                 .watch(machines)
+                .listExecutions("ingest")
                 .alert();
         stack.operators.start(machines).watch(machines).stop(machines);
         Rule.Builder.create(stack, "TickRule")

@@ -165,6 +165,10 @@ final class Rights {
         return allow(List.of("states:DescribeExecution"), executions(machines));
     }
 
+    Rights listExecutions(String machine) {
+        return allow(List.of("states:ListExecutions"), List.of(names.machineArn(machine)));
+    }
+
     Rights stop(String... machines) {
         return allow(List.of("states:StopExecution"), executions(machines));
     }

@@ -26,8 +26,17 @@ final class Injector {
     private static final Set<String> NOT_CALLS =
             Set.of("root", "equals", "hashCode", "toString", "close", "serviceName");
     private static final Set<String> CONDITIONAL = Set.of("putIfAbsent", "putIfMatch", "swap");
-    private static final Set<String> READS =
-            Set.of("head", "get", "read", "list", "find", "schemas", "status", "getQueryExecution", "getQueryResults");
+    private static final Set<String> READS = Set.of(
+            "head",
+            "get",
+            "read",
+            "list",
+            "find",
+            "schemas",
+            "status",
+            "failures",
+            "getQueryExecution",
+            "getQueryResults");
 
     interface Effect<T> {
         T apply() throws IOException;

@@ -6,6 +6,9 @@ import dev.lakelet.local.machines.Interpreter;
 import dev.lakelet.local.machines.StatesError;
 import dev.lakelet.runs.Workflows;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
@@ -21,12 +24,15 @@ final class SimulatedWorkflows implements Workflows {
     private static final int HURRY = 200;
 
     private final Map<Execution, Status> statuses = new ConcurrentHashMap<>();
+    private final Map<Failure, Instant> failures = new ConcurrentHashMap<>();
     private final Phaser running = new Phaser(1);
     private final Interpreter.Tasks functions;
     private final ExecutorService threads;
     private final Random random;
+    private final InstantSource clock;
 
-    SimulatedWorkflows(Interpreter.Tasks functions, ExecutorService threads, Random random) {
+    SimulatedWorkflows(Interpreter.Tasks functions, ExecutorService threads, Random random, InstantSource clock) {
+        this.clock = clock;
         this.functions = functions;
         this.threads = threads;
         this.random = random;
@@ -50,6 +56,15 @@ final class SimulatedWorkflows implements Workflows {
         statuses.replace(execution, Status.RUNNING, Status.ABORTED);
     }
 
+    @Override
+    public List<Failure> failures(String machine, Instant since) {
+        return failures.entrySet().stream()
+                .filter(failed -> failed.getKey().execution().machine().equals(machine)
+                        && !failed.getValue().isBefore(since))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     /** Returns how many executions there have been. */
     int awaitIdle() {
         try {
@@ -70,8 +85,10 @@ final class SimulatedWorkflows implements Workflows {
             Definition definition = DEFINITIONS.computeIfAbsent(execution.machine(), Definition::load);
             new Interpreter(definition, shuffled, SimulatedWorkflows::hurry, threads).run(execution.name(), input);
             outcome = Status.SUCCEEDED;
-        } catch (StatesError | InterruptedException _) {
-            // The run's record, or the next tick, tells of it.
+        } catch (StatesError e) {
+            failures.put(new Failure(execution, input, e.name()), clock.instant());
+        } catch (InterruptedException _) {
+            // The trial is over.
         } finally {
             statuses.replace(execution, Status.RUNNING, outcome);
             running.arriveAndDeregister();

@@ -72,7 +72,7 @@ final class Simulation implements AutoCloseable {
         this.random = new Random(seed);
         this.functions = new LocalFunctions(
                 (function, sandbox) -> function.create(sandbox.enclose(faulty(sandbox))), threads, _ -> {});
-        this.workflows = new SimulatedWorkflows(functions, threads, new Random(seed));
+        this.workflows = new SimulatedWorkflows(functions, threads, new Random(seed), clock);
         Metastore watched = watch(base.metastore(), afterCommit);
         this.lake = new Lake(
                 base.storage(),
@@ -133,10 +133,10 @@ final class Simulation implements AutoCloseable {
         throw new AssertionError("the lake never settled");
     }
 
-    /** An outage that outlasts a first step's retries leaves no record of a run, so only the event can start it. */
-    void deliverAgain() {
+    /** Lets time pass after an outage. A command that had no run to show for it is given again. */
+    void outliveOutage() {
         injector.disarm();
-        deliver();
+        clock.advance(Duration.ofHours(3));
         for (String run : List.copyOf(commands.keySet())) {
             if (lake.runs().find(run).isEmpty()) {
                 command(commands.remove(run));

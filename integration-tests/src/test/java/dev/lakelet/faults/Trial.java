@@ -46,7 +46,7 @@ final class Trial {
             scenario.start(simulation);
             simulation.settle();
             if (simulation.injector.fired().stream().anyMatch(fault -> fault.kind() == Fault.Kind.OUTAGE)) {
-                simulation.deliverAgain();
+                simulation.outliveOutage();
             }
             simulation.injector.disarm();
             verify(simulation.lake);

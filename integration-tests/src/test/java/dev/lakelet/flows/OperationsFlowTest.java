@@ -5,13 +5,16 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakelet.Digests;
 import dev.lakelet.Json;
 import dev.lakelet.functions.Function;
 import dev.lakelet.loads.Source;
 import dev.lakelet.loads.Uploads;
+import dev.lakelet.local.LocalServices;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Runs;
 import dev.lakelet.state.Documents;
+import dev.lakelet.storage.Bucket;
 import dev.lakelet.testing.Dumps;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,6 +75,29 @@ class OperationsFlowTest {
 
         assertThat(runs.get(id).attempt()).isEqualTo(2);
         lake.lake().leases().release(lease, "another");
+        TestLake.succeeded(lake.await(id));
+        lake.assertRows("raw_$.a", "1");
+    }
+
+    @Flow
+    void theTimerLoadsAnUploadWhoseExecutionFailedBeforeItHadARun(TestLake lake) {
+        LocalServices services = lake.services();
+        String key = lake.own("postgres/$/nightly.sql");
+        String options = "uploads/" + Digests.hex(key, 32) + ".json";
+        Instant start = Instant.now();
+        lake.lake().state().put(options, new byte[] {'{'});
+        Path dump = lake.file("shop.sql", Dumps.with("a", "id integer", "1").text());
+        String id =
+                Uploads.runIdOf(lake.lake().storage().bucket(Bucket.TRANSIENT).upload(key, dump, _ -> {}));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> !services.workflows().failures("ingest", start).isEmpty());
+        services.awaitIdle();
+        assertThat(lake.lake().runs().find(id)).isEmpty();
+        lake.lake().state().delete(List.of(options));
+        new Documents<>(lake.lake().state(), "periodic", Instant.class).put("lost-events", start.minusSeconds(3600));
+
+        services.tick();
+
         TestLake.succeeded(lake.await(id));
         lake.assertRows("raw_$.a", "1");
     }

@@ -1,9 +1,13 @@
 package dev.lakelet.stack;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakelet.Json;
 import dev.lakelet.runs.Workflows;
+import java.time.Instant;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The laptop's interpreter behind Step Functions' API, for the machines that the template has. */
 record StepFunctionsService(Workflows workflows, Template template) implements Gateway.Service {
@@ -17,6 +21,18 @@ record StepFunctionsService(Workflows workflows, Template template) implements G
                     Json.read(body.path("input").asText(), JsonNode.class));
             return Reply.json(Map.of());
         }
+        if (request.target().equals("ListExecutions")) {
+            assertThat(body.path("statusFilter").asText()).isEqualTo("FAILED");
+            return Reply.json(Map.of(
+                    "executions",
+                    failures(machine(body.path("stateMachineArn").asText()))
+                            .map(failure -> Map.of(
+                                    "name",
+                                    failure.execution().name(),
+                                    "stopDate",
+                                    Instant.now().getEpochSecond()))
+                            .toList()));
+        }
         String arn = body.path("executionArn").asText();
         int colon = arn.lastIndexOf(':');
         Workflows.Execution execution =
@@ -26,7 +42,17 @@ record StepFunctionsService(Workflows workflows, Template template) implements G
         if (request.target().equals("StopExecution")) {
             workflows.stop(execution);
         }
-        return Reply.json(Map.of("status", status));
+        Stream<Workflows.Failure> failures =
+                status == Workflows.Status.FAILED ? failures(execution.machine()) : Stream.empty();
+        return failures.filter(failure -> failure.execution().equals(execution))
+                .map(failure -> Reply.json(
+                        Map.of("status", status, "input", Json.text(failure.input()), "error", failure.error())))
+                .findFirst()
+                .orElseGet(() -> Reply.json(Map.of("status", status)));
+    }
+
+    private Stream<Workflows.Failure> failures(String machine) {
+        return workflows.failures(machine, Instant.EPOCH).stream();
     }
 
     void start(String machineArn, String name, JsonNode input) {
@@ -38,10 +64,13 @@ record StepFunctionsService(Workflows workflows, Template template) implements G
     }
 
     private Workflows.Execution execution(String machineArn, String name) {
+        return new Workflows.Execution(machine(machineArn), name);
+    }
+
+    private String machine(String machineArn) {
         String machine = template.withArn(machineArn)
                 .orElseThrow(() -> new ServiceError(400, "StateMachineDoesNotExist", machineArn))
                 .text("StateMachineName");
-        return new Workflows.Execution(
-                machine.substring(template.deployment().named("").length()), name);
+        return machine.substring(template.deployment().named("").length());
     }
 }

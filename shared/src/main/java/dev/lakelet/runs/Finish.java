@@ -1,6 +1,7 @@
 package dev.lakelet.runs;
 
 import dev.lakelet.Lake;
+import dev.lakelet.loads.LostEvents;
 import dev.lakelet.status.Notices;
 import dev.lakelet.transformations.Reconciler;
 import dev.lakelet.upkeep.Upkeep;
@@ -30,6 +31,7 @@ public final class Finish {
     public void tick() {
         endings.sweep();
         new Restarts(lake).startDue();
+        new LostEvents(lake).deliverIfDue();
         new Reconciler(lake).tick();
         new Upkeep(lake).startIfDue();
         new Notices(lake).sendIfDue();

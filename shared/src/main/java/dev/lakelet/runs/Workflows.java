@@ -1,6 +1,8 @@
 package dev.lakelet.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -9,6 +11,9 @@ import java.util.function.Supplier;
 public interface Workflows {
     /** {@code machine} is the file's name without {@code .asl.json}; {@code name} is 1 to 80 of {@code [0-9a-zA-Z-_]}. */
     record Execution(String machine, String name) {}
+
+    /** @param error its name, as a Catch would match it; empty if the execution was cut off */
+    record Failure(Execution execution, JsonNode input, String error) {}
 
     enum Status {
         RUNNING,
@@ -26,6 +31,9 @@ public interface Workflows {
     Optional<Status> status(Execution execution);
 
     void stop(Execution execution);
+
+    /** A machine's executions that have failed since an instant. The very latest may be missing. */
+    List<Failure> failures(String machine, Instant since);
 
     /**
      * Does the work of a run that has no execution, such as a rollback. A home that can tell whether a process lives notes

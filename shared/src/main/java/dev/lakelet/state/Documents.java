@@ -6,6 +6,7 @@ import dev.lakelet.Json;
 import dev.lakelet.Parallel;
 import dev.lakelet.RefusedException;
 import dev.lakelet.storage.ObjectStore;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -39,7 +40,12 @@ public final class Documents<T> {
 
     /** The names that start with the prefix, in order. */
     public List<String> names(String prefix) {
+        return namesWrittenSince(prefix, Instant.MIN);
+    }
+
+    public List<String> namesWrittenSince(String prefix, Instant since) {
         return store.list(folder + prefix).stream()
+                .filter(object -> !object.modified().isBefore(since))
                 .map(object -> object.key().substring(folder.length()))
                 .filter(name -> name.endsWith(SUFFIX))
                 .map(name -> name.substring(0, name.length() - SUFFIX.length()))

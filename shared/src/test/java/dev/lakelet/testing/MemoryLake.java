@@ -7,6 +7,7 @@ import dev.lakelet.runs.Schedules;
 import dev.lakelet.runs.Workflows;
 import dev.lakelet.sql.SqlEngine;
 import dev.lakelet.storage.Storage;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,6 +68,11 @@ public final class MemoryLake {
         @Override
         public void stop(Execution execution) {
             statuses.replace(execution, Status.RUNNING, Status.ABORTED);
+        }
+
+        @Override
+        public List<Failure> failures(String machine, Instant since) {
+            return List.of();
         }
     }
 

@@ -1,14 +1,17 @@
 package dev.lakelet.local.machines;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakelet.Json;
 import dev.lakelet.RefusedException;
 import dev.lakelet.local.store.Scratch;
 import dev.lakelet.runs.Workflows;
 import dev.lakelet.state.Documents;
 import dev.lakelet.storage.ObjectStore;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +37,12 @@ public final class LocalWorkflows implements Workflows {
     private static final Pattern NAME = Pattern.compile("[0-9a-zA-Z_-]{1,80}");
     private static final long WATCH_MILLIS = 200;
 
-    private record Stored(Status status, String process) {}
+    /** @param input as JSON, unless the execution has succeeded */
+    private record Stored(
+            Status status,
+            String process,
+            @Nullable String input,
+            @Nullable String error) {}
 
     /**
      * What executions run on.
@@ -72,7 +80,7 @@ public final class LocalWorkflows implements Workflows {
         if (executions.find(key(execution)).isPresent()) {
             return;
         }
-        Stored mine = new Stored(Status.RUNNING, process.id());
+        Stored mine = new Stored(Status.RUNNING, process.id(), Json.text(input), null);
         if (executions.update(key(execution), stored -> stored.orElse(mine)).equals(mine)) {
             runningHere.add(execution);
             JsonNode copy = input.deepCopy();
@@ -95,8 +103,23 @@ public final class LocalWorkflows implements Workflows {
     @Override
     public void stop(Execution execution) {
         if (executions.find(key(execution)).isPresent()) {
-            end(execution, Status.ABORTED);
+            end(execution, Status.ABORTED, null);
         }
+    }
+
+    /** One that died with its process counts from when it began. */
+    @Override
+    public List<Failure> failures(String machine, Instant since) {
+        List<Failure> failures = new ArrayList<>();
+        for (String key : executions.namesWrittenSince(machine + "/", since)) {
+            Execution execution = new Execution(machine, key.substring(machine.length() + 1));
+            if (status(execution).equals(Optional.of(Status.FAILED))) {
+                Stored stored = executions.find(key).orElseThrow();
+                JsonNode input = Json.read(Objects.requireNonNullElse(stored.input(), "{}"), JsonNode.class);
+                failures.add(new Failure(execution, input, Objects.requireNonNullElse(stored.error(), "")));
+            }
+        }
+        return failures;
     }
 
     /** After a fault the note stays, since the run's ending may not have been written. */
@@ -149,7 +172,7 @@ public final class LocalWorkflows implements Workflows {
     private void carryOut(Execution execution, Definition definition, JsonNode input) {
         try {
             StatesError error = await(execution, definition, input);
-            end(execution, error == null ? Status.SUCCEEDED : Status.FAILED);
+            end(execution, error == null ? Status.SUCCEEDED : Status.FAILED, error == null ? null : error.name());
             if (error != null) {
                 machinery.onFailure().accept(execution, error);
             }
@@ -191,10 +214,11 @@ public final class LocalWorkflows implements Workflows {
         }
     }
 
-    private void end(Execution execution, Status outcome) {
+    private void end(Execution execution, Status outcome, @Nullable String error) {
         executions.update(key(execution), found -> {
             Stored stored = found.orElseThrow();
-            return stored.status() == Status.RUNNING ? new Stored(outcome, stored.process()) : stored;
+            String input = outcome == Status.SUCCEEDED ? null : stored.input();
+            return stored.status() == Status.RUNNING ? new Stored(outcome, stored.process(), input, error) : stored;
         });
     }
 

@@ -8,9 +8,11 @@ import dev.lakelet.Json;
 import dev.lakelet.local.store.DirectoryStore;
 import dev.lakelet.local.store.LakeFolder;
 import dev.lakelet.local.store.Scratch;
+import dev.lakelet.runs.Workflows;
 import dev.lakelet.runs.Workflows.Execution;
 import dev.lakelet.runs.Workflows.Status;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -69,6 +71,9 @@ class LocalWorkflowsTest {
         process.abandon();
 
         assertThat(anothers.status(EXECUTION)).contains(Status.FAILED);
+        assertThat(anothers.failures("machine", Instant.EPOCH))
+                .containsExactly(new Workflows.Failure(EXECUTION, Json.object(), ""));
+        assertThat(anothers.failures("machine", Instant.now().plusSeconds(60))).isEmpty();
     }
 
     @Test
