@@ -170,7 +170,7 @@ final class Session implements AutoCloseable {
         String secret = secrets.find(name)
                 .orElseThrow(() -> new RefusedException("The lake has no secret " + name + " to take the database's"
                         + " password from. On AWS, make it in Secrets Manager after the stack's name and a slash; on"
-                        + " a laptop, set PGPASSWORD."));
+                        + " a laptop, set PGPASSWORD, and set it where `lakelet up` starts if that is running."));
         try {
             return Json.MAPPER.readTree(secret).path("password").asText(secret);
         } catch (JsonProcessingException _) {

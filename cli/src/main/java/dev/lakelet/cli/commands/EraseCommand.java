@@ -67,10 +67,13 @@ public final class EraseCommand extends LakeCommand {
         for (KeyColumn key : keys) {
             if (action.renamedTo != null) {
                 new ErasedKeys(lake()).renamed(key, Names.legal(action.renamedTo));
+                terminal()
+                        .note("Loads of " + key.table() + " are now screened by " + Names.legal(action.renamedTo)
+                                + ".");
             } else if (action.dropped) {
                 new ErasedKeys(lake()).dropped(key);
+                terminal().note("Loads of " + key.table() + " no longer need the column " + key.column() + ".");
             }
-            terminal().note("Loads of " + key.table() + " no longer need the column " + key.column() + ".");
         }
     }
 
