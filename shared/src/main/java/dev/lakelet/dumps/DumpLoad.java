@@ -113,7 +113,12 @@ public final class DumpLoad implements Load {
             return Map.of();
         }
         Map<String, String> sources = dumpSources.name(source, databases);
-        databases.forEach(database -> requireOwnRules(database, Objects.requireNonNull(sources.get(database))));
+        for (String database : databases) {
+            requireOwnRules(
+                    database,
+                    Objects.requireNonNull(sources.get(database)),
+                    dumpSources.likelyNames(source, database, databases, sources));
+        }
         return sources;
     }
 
@@ -127,15 +132,19 @@ public final class DumpLoad implements Load {
                 .toList();
     }
 
-    /** Whoever wrote rules for the source that a cluster is sent to would not expect its databases to get around them. */
-    private void requireOwnRules(String database, String name) {
+    /** Whoever wrote rules under a name that a database might have had would not expect it to get around them. */
+    private void requireOwnRules(String database, String name, List<String> likelyNames) {
         Definitions definitions = new Definitions(lake);
-        if (definitions.find(PrivacyRules.KIND, source).isPresent()
-                && definitions.find(PrivacyRules.KIND, name).isEmpty()) {
-            throw new RefusedException(("%1$s: database %2$s becomes the source %3$s, which %4$s/%5$s.yaml does not"
-                            + " cover. Nothing was loaded. Give each database a file of its own, such as"
-                            + " %4$s/%3$s.yaml, or remove that one.")
-                    .formatted(upload.label(), database, name, PrivacyRules.FOLDER, source));
+        if (definitions.find(PrivacyRules.KIND, name).isPresent()) {
+            return;
+        }
+        for (String other : likelyNames) {
+            if (definitions.find(PrivacyRules.KIND, other).isPresent()) {
+                throw new RefusedException(("%1$s: database %2$s becomes the source %3$s, which %4$s/%5$s.yaml does"
+                                + " not cover. Nothing was loaded, in case those rules are meant for it. Put its rules"
+                                + " in %4$s/%3$s.yaml, which may be empty, and apply that.")
+                        .formatted(upload.label(), database, name, PrivacyRules.FOLDER, other));
+            }
         }
     }
 

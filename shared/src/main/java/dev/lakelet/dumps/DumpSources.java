@@ -7,9 +7,12 @@ import dev.lakelet.loads.InputOrder;
 import dev.lakelet.loads.Sources;
 import dev.lakelet.state.Documents;
 import dev.lakelet.tables.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** What the lake remembers from one dump to the next: which source each database is, and each source's definitions. */
 final class DumpSources {
@@ -41,13 +44,26 @@ final class DumpSources {
                     if (known.isEmpty() && names.size() == 1) {
                         return new Databases(Map.of(names.getFirst(), source));
                     }
-                    return new Databases(Names.assign(
-                            names,
-                            name -> spelling(source, name),
-                            known,
-                            (name, _) -> !sources.get(name).names().isEmpty()));
+                    return new Databases(
+                            Names.assign(names, name -> spelling(source, name), known, (name, _) -> isInUse(name)));
                 })
                 .sources();
+    }
+
+    /**
+     * The sources that someone might take a database to be: the one that its cluster was sent to, the one named after
+     * both, and, until it has loaded, those of the missing databases, of which it may be one under a new name.
+     *
+     * @param known what {@link #name} returned
+     */
+    List<String> likelyNames(String source, String database, List<String> present, Map<String, String> known) {
+        List<String> names = new ArrayList<>(List.of(source, spelling(source, database)));
+        if (!isInUse(Objects.requireNonNull(known.get(database)))) {
+            Map<String, String> missing = new TreeMap<>(known);
+            present.forEach(missing::remove);
+            names.addAll(missing.values());
+        }
+        return names;
     }
 
     /** The definitions in the last full dump of a database that was sent to this source. */
@@ -65,6 +81,10 @@ final class DumpSources {
                 source,
                 stored -> stored.filter(known -> known.order().compareTo(order) >= 0)
                         .orElseGet(() -> new Known(order, schema)));
+    }
+
+    private boolean isInUse(String source) {
+        return !sources.get(source).names().isEmpty();
     }
 
     private static String spelling(String source, String database) {

@@ -38,6 +38,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DumpLoadTest {
+    private static final String BLANK = "t: {n: blank}";
+
     private final MemoryLake memory = new MemoryLake();
     private final Lake lake = memory.lake;
     private final Loads loads = new Loads(lake);
@@ -101,12 +103,47 @@ class DumpLoadTest {
 
     @Test
     void refusesAClusterWhoseDatabasesWouldEscapeTheSourcesPrivacyRules() {
-        Definitions definitions = new Definitions(lake);
-        definitions.apply(definitions.plan(Map.of("privacy/main.yaml", "t:\n  n: blank\n")));
+        apply(Map.of("privacy/main.yaml", BLANK));
 
         assertThatThrownBy(() -> load("main", cluster(Map.of("a", "1", "b", "1"))))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContaining("privacy/main_a.yaml");
+    }
+
+    @Test
+    void refusesALoneDatabaseWhoseRulesExpectItToBeOneOfSeveral() {
+        apply(Map.of("privacy/main_shop.yaml", BLANK));
+
+        assertThatThrownBy(() -> load("main", cluster(Map.of("shop", "1"))))
+                .hasMessageContaining("becomes the source main, which privacy/main_shop.yaml does not cover");
+
+        apply(Map.of("privacy/main.yaml", BLANK));
+        load("main", cluster(Map.of("shop", "1")));
+        assertThat(loads.rows("raw_main.t")).containsExactly("null");
+    }
+
+    @Test
+    void refusesADatabaseThatASuffixTakesAwayFromItsRules() {
+        apply(Map.of("privacy/main_shop.yaml", BLANK));
+        loads.load("main_shop", Dumps.with("t", "n integer", "9"));
+
+        assertThatThrownBy(() -> load("main", cluster(Map.of("shop", "1", "crm", "2"))))
+                .hasMessageFindingMatch("the source main_shop_\\w{6}, which privacy/main_shop.yaml does not cover");
+    }
+
+    @Test
+    void refusesANewDatabaseThatMayBeARuledOneRenamed() {
+        apply(Map.of("privacy/main_shop.yaml", BLANK));
+        load("main", cluster(Map.of("shop", "1", "crm", "2")));
+        load("main", cluster(Map.of("crm", "3")));
+
+        assertThatThrownBy(() -> load("main", cluster(Map.of("store", "4", "crm", "5"))))
+                .hasMessageContaining("the source main_store, which privacy/main_shop.yaml does not cover");
+        assertThat(loads.rows("raw_main_crm.t")).containsExactly("3");
+
+        apply(Map.of("privacy/main_shop.yaml", BLANK, "privacy/main_store.yaml", ""));
+        load("main", cluster(Map.of("store", "4", "crm", "5")));
+        assertThat(loads.rows("raw_main_store.t")).containsExactly("4");
     }
 
     @ParameterizedTest
@@ -287,6 +324,11 @@ class DumpLoadTest {
         return text.append("-- PostgreSQL database cluster dump complete\n")
                 .toString()
                 .getBytes(UTF_8);
+    }
+
+    private void apply(Map<String, String> files) {
+        Definitions definitions = new Definitions(lake);
+        definitions.apply(definitions.plan(files));
     }
 
     private Run load(String source, byte[] dump) {
