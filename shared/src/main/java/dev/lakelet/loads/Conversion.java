@@ -9,6 +9,7 @@ import dev.lakelet.postgres.Converted;
 import dev.lakelet.postgres.CopyConverter;
 import dev.lakelet.postgres.Needs;
 import dev.lakelet.privacy.Privacy;
+import dev.lakelet.privacy.PrivacyRules;
 import dev.lakelet.runs.Workspace;
 import dev.lakelet.state.Documents;
 import dev.lakelet.tables.Commit;
@@ -57,11 +58,15 @@ public final class Conversion {
     /** A table's shape as far as its parts' outcomes fix it, and the parts that are still to be written to it. */
     private record Settlement(Shape shape, List<Needs> needs, List<Placed> pending) {}
 
+    /** The privacy rules under which the plan was first adopted, by source. */
+    private record Ruled(Map<String, PrivacyRules> sources) {}
+
     private static final String PLAN = "plan";
 
     private final Lake lake;
     private final String runId;
     private final Documents<Plan> plans;
+    private final Documents<Ruled> rules;
     private final Documents<Task> tasks;
     private final Documents<Result> results;
 
@@ -74,6 +79,7 @@ public final class Conversion {
         this.lake = lake;
         this.runId = workspace.runId();
         this.plans = workspace.documents(folder + "conversion", Plan.class);
+        this.rules = workspace.documents(folder + "rules", Ruled.class);
         this.tasks = workspace.documents(folder + "tasks", Task.class);
         this.results = workspace.documents(folder + "results", Result.class);
     }
@@ -84,18 +90,24 @@ public final class Conversion {
 
     /** Every dump and pull comes through here, so this is where their columns are put under the privacy rules. */
     public void adopt(Plan plan) {
-        Map<String, Privacy> bySchema = new HashMap<>();
+        Map<String, Privacy> bySource = new HashMap<>();
         List<PlannedTable> masked = new ArrayList<>();
         for (PlannedTable table : plan.tables()) {
-            masked.add(table.masked(bySchema.computeIfAbsent(
-                    table.name().schema(),
-                    schema -> new Privacy(lake, Source.ofSchema(schema).orElseThrow()))));
+            String source = Source.ofSchema(table.name().schema()).orElseThrow();
+            masked.add(table.masked(bySource.computeIfAbsent(source, _ -> new Privacy(lake, source))));
         }
+        Map<String, PrivacyRules> current = new HashMap<>();
+        bySource.forEach((source, privacy) -> current.put(source, privacy.rules()));
+        rules.update(PLAN, first -> first.orElse(new Ruled(current)));
         plans.put(PLAN, new Plan(masked, plan.chunks(), plan.notes()));
     }
 
     /** Writes a task for each chunk that has work left, and returns their numbers. */
     public List<Integer> settle() {
+        rules.find(PLAN)
+                .map(Ruled::sources)
+                .orElse(Map.of())
+                .forEach((source, planned) -> new Privacy(lake, source).requireUnchanged(planned));
         Plan plan = plan().orElseThrow();
         Set<TableName> names = plan.tables().stream().map(PlannedTable::name).collect(Collectors.toSet());
         Map<TableName, LakeTable> current = names.stream()

@@ -43,6 +43,18 @@ public final class Privacy {
         this.rules = new Definitions(lake).find(PrivacyRules.KIND, source).orElse(PrivacyRules.NONE);
     }
 
+    public PrivacyRules rules() {
+        return rules;
+    }
+
+    /** Refuses a run that was planned under other rules, as one may be that is retried days later. */
+    public void requireUnchanged(PrivacyRules planned) {
+        if (!rules.equals(planned)) {
+            throw new RefusedException(
+                    file() + " has changed since this run began, so it cannot go on. Start a new load.");
+        }
+    }
+
     public boolean leavesOut(Origin table) {
         return rulesFor(table).anyMatch(PrivacyRules.Table::leftOut);
     }

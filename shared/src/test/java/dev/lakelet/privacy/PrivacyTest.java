@@ -97,6 +97,20 @@ class PrivacyTest {
     }
 
     @Test
+    void aRetryGoesOnOnlyUnderTheRulesThatItWasPlannedWith() {
+        apply(Map.of("privacy/shop.yaml", "users: {born: blank}"));
+        String run = loads.convert(loads.upload("shop", SHOP, Map.of()));
+        apply(Map.of("privacy/shop.yaml", "users: {born: blank}", "privacy/crm.yaml", RULES));
+        loads.convert(run);
+
+        apply(Map.of("privacy/shop.yaml", RULES));
+
+        assertThatThrownBy(() -> loads.convert(run))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("privacy/shop.yaml has changed since this run began");
+    }
+
+    @Test
     void credentialsAreBlankedUnlessKept() {
         Dumps dump = Dumps.with("users", "id integer; encrypted_password text; reset_password_token text", "1|a|b")
                 .and("auth_user", "username text; password text", "ann|c")
