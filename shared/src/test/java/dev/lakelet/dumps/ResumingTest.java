@@ -39,8 +39,9 @@ class ResumingTest {
     private static final int MIB = Limits.MIB;
     private static final String TABLE = "CREATE TABLE public.t (a text);\n";
     private static final String COPY = "COPY public.t (a) FROM stdin;\n";
-    private static final List<String> ROWS =
-            new Random(1).longs(500_000).mapToObj(value -> "row " + value).toList();
+    private static final List<String> ROWS = IntStream.range(0, 20_000)
+            .mapToObj(seed -> Arrays.toString(new Random(seed).longs(25).toArray()))
+            .toList();
     private static final String LINES = ROWS.stream().map(row -> row + "\n").collect(Collectors.joining());
     private static final List<String> SORTED = ROWS.stream().sorted().toList();
     private static final byte[] PLAIN = script(TABLE + COPY + LINES + "\\.\n");
