@@ -15,6 +15,7 @@ final class Erasing {
     static void addTo(LakeletStack stack) {
         Transforming.reconcile(stack.functions.rights(Function.UPKEEP))
                 .writeState(RECORDS)
+                .readState("dumps")
                 .readSecret(Hasher.SECRET)
                 .objects(Rights.DELETE, Bucket.STATE, SqlEngine.RESULTS + "*");
         stack.operators.readSecret(Hasher.SECRET);

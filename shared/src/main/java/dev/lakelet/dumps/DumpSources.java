@@ -8,14 +8,16 @@ import dev.lakelet.loads.Sources;
 import dev.lakelet.state.Documents;
 import dev.lakelet.tables.Names;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** What the lake remembers from one dump to the next: which source each database is, and each source's definitions. */
-final class DumpSources {
+public final class DumpSources {
     /** Leaves room for the suffix that keeps two names apart. */
     private static final int NAME_LENGTH = 90;
 
@@ -27,7 +29,7 @@ final class DumpSources {
     private final Documents<Databases> databases;
     private final Documents<Known> schemas;
 
-    DumpSources(Lake lake) {
+    public DumpSources(Lake lake) {
         sources = new Sources(lake);
         databases = new Documents<>(lake.state(), "dumps/databases", Databases.class);
         schemas = new Documents<>(lake.state(), "dumps/schemas", Known.class);
@@ -64,6 +66,16 @@ final class DumpSources {
             names.addAll(missing.values());
         }
         return names;
+    }
+
+    /** The sources to which dumps of a cluster are sent that has one of these among its databases. */
+    public List<String> clustersOf(Set<String> members) {
+        return databases.names("").stream()
+                .filter(cluster -> databases
+                        .find(cluster)
+                        .filter(known -> !Collections.disjoint(known.sources().values(), members))
+                        .isPresent())
+                .toList();
     }
 
     /** The definitions in the last full dump of a database that was sent to this source. */

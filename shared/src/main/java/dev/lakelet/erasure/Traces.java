@@ -2,6 +2,7 @@ package dev.lakelet.erasure;
 
 import dev.lakelet.Json;
 import dev.lakelet.Lake;
+import dev.lakelet.dumps.DumpSources;
 import dev.lakelet.files.ledger.Folder;
 import dev.lakelet.files.ledger.Leftovers;
 import dev.lakelet.loads.Ingestion;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -49,6 +51,8 @@ final class Traces {
     List<String> remove() {
         Set<String> subjects = new HashSet<>();
         tables.forEach(table -> subjects.addAll(List.of(table.toString(), table.schema())));
+        Set<String> sources = sources();
+        sources.forEach(source -> subjects.add(Source.schemaOf(source)));
 
         Set<String> halfPublished = new Sources(lake).halfPublished();
         List<String> left = new ArrayList<>();
@@ -79,8 +83,16 @@ final class Traces {
                 .forEach(new Leftovers(lake)::sweep);
         lake.state().deleteAll(SqlEngine.RESULTS);
         lake.sql().forgetResults();
-        left.addAll(uploads());
+        left.addAll(uploads(sources));
         return left;
+    }
+
+    /** Those to which the tables' rows were sent. A cluster's dump has its run and its upload under the cluster's name. */
+    private Set<String> sources() {
+        Set<String> sources = new TreeSet<>();
+        tables.forEach(table -> Source.ofSchema(table.schema()).ifPresent(sources::add));
+        sources.addAll(new DumpSources(lake).clustersOf(sources));
+        return sources;
     }
 
     /** Another person's erasure has copied everyone else's rows into files of its own. */
@@ -149,11 +161,9 @@ final class Traces {
         return doomed.size();
     }
 
-    private List<String> uploads() {
+    private List<String> uploads(Set<String> sources) {
         List<ObjectInfo> all = lake.storage().bucket(Bucket.TRANSIENT).list("");
-        return tables.stream()
-                .flatMap(table -> Source.ofSchema(table.schema()).stream())
-                .distinct()
+        return sources.stream()
                 .flatMap(source -> all.stream()
                         .map(upload -> upload.key().split("/", 3))
                         .filter(parts -> parts.length == 3 && parts[1].equals(source))

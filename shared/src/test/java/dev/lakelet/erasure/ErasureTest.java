@@ -130,6 +130,24 @@ class ErasureTest {
     }
 
     @Test
+    void reachesTheRunsAndUploadsOfTheClusterThatATableCameIn() {
+        String cluster = "--\n-- PostgreSQL database cluster dump\n--\n\n\\connect crm\n"
+                + Dumps.with("people", "id text", "7").text()
+                + "\\connect web\n"
+                + Dumps.with("pages", "id text", "1").text()
+                + "--\n-- PostgreSQL database cluster dump complete\n--\n";
+        loads.publish(loads.convert(loads.upload("postgres/main/1.sql", cluster, Map.of())));
+        String failed = loads.convert(loads.upload("postgres/main/2.sql", cluster, Map.of()));
+        new Finish(lake).fail(failed, "It quotes row 7.");
+
+        Run run = erase(KeyColumn.parse("raw_main_crm.people.id"), false, "7");
+
+        assertThat(lake.state().list("work/" + failed)).isEmpty();
+        assertThat(lake.runs().get(failed).error()).doesNotContain("row 7");
+        assertThat(run.report().notes()).anyMatch(note -> note.contains("2 upload(s) under postgres/main/"));
+    }
+
+    @Test
     void refusesAColumnThatIsNotThere() {
         Erasure.Request request =
                 new Erasure.Request(List.of(KeyColumn.parse("raw_shop.people.mail")), List.of("7"), Set.of(), false);
@@ -137,9 +155,13 @@ class ErasureTest {
         assertThatThrownBy(() -> Erasure.start(lake, request)).hasMessage("raw_shop.people has no column mail.");
     }
 
-    /** Each call is so short of time that it stops after one file. */
     private Run erase(boolean dryRun, String... values) {
-        String run = Erasure.start(lake, new Erasure.Request(List.of(ID), List.of(values), Set.of(), dryRun));
+        return erase(ID, dryRun, values);
+    }
+
+    /** Each call is so short of time that it stops after one file. */
+    private Run erase(KeyColumn key, boolean dryRun, String... values) {
+        String run = Erasure.start(lake, new Erasure.Request(List.of(key), List.of(values), Set.of(), dryRun));
         boolean done = false;
         while (!done) {
             done = new Erasure(lake, run).advance(home.clock.instant());
