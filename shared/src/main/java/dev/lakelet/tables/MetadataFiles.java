@@ -1,7 +1,7 @@
 package dev.lakelet.tables;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.lakelet.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,9 +17,12 @@ import org.apache.iceberg.TableMetadataParser;
 final class MetadataFiles {
     private static final long CACHED_VERSIONS = 50_000;
 
-    /** A file's name is unique and its content never changes, so a warm process lists 800 tables without reading any. */
-    private static final Cache<String, TableMetadata> CACHE = Caffeine.newBuilder()
-            .executor(Runnable::run)
+    /**
+     * A file's name is unique and its content never changes, so a warm process lists 800 tables without reading any. The
+     * least recently used goes first: a cache that favours frequent keys, once full, turns each table's newest file away.
+     */
+    private static final Cache<String, TableMetadata> CACHE = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
             .maximumWeight(CACHED_VERSIONS)
             .<String, TableMetadata>weigher(
                     (_, metadata) -> 10 + metadata.snapshots().size())

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakelet.BusyException;
 import dev.lakelet.Json;
+import dev.lakelet.Lake;
 import dev.lakelet.RefusedException;
+import dev.lakelet.storage.Storage;
 import dev.lakelet.testing.MemoryLake;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -27,7 +29,8 @@ class TablesTest {
     private static final Column DAY = Column.of("day", Types.DateType.get());
     private static final Partitioning BY_YEAR = Partitioning.parse(List.of("year(day)"));
 
-    private final Tables tables = new MemoryLake().lake.tables();
+    private final Lake lake = new MemoryLake().lake;
+    private final Tables tables = lake.tables();
 
     @Test
     void aColumnKeepsItsIdOnlyWhileItsTypeStays() {
@@ -39,6 +42,18 @@ class TablesTest {
                 .extracting(Types.NestedField::fieldId)
                 .containsExactly(2, 3);
         assertThat(next.reads(tables.get(ORDERS).schema())).isFalse();
+    }
+
+    @Test
+    void aWarmProcessNeverReadsBackWhatItCommittedHoweverLongTheHistory() {
+        for (int run = 1; run <= 550; run++) {
+            commit("r" + run, Partitioning.NONE, ID);
+            Storage.Address file = lake.storage()
+                    .address(lake.metastore().find(ORDERS).orElseThrow().metadataLocation());
+            file.store().delete(List.of(file.key()));
+
+            assertThat(tables.get(ORDERS).metadata().snapshots()).hasSize(run);
+        }
     }
 
     @Test
