@@ -1,7 +1,5 @@
 package dev.lakelet.files;
 
-import dev.lakelet.Digests;
-import dev.lakelet.Json;
 import dev.lakelet.Lake;
 import dev.lakelet.Parallel;
 import dev.lakelet.files.ledger.Folder;
@@ -102,7 +100,7 @@ final class Inbox {
 
     /** Changes when a run takes up newer tickets, as one may once another's lease has run out. */
     String stamp() {
-        return Digests.hex(Json.text(marks.find(ONE).orElse(Marks.NONE)), 32);
+        return marks.revision(ONE).orElse("");
     }
 
     private Documents<Ticket> tickets(String run) {

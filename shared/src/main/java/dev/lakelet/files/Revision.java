@@ -135,8 +135,10 @@ final class Revision {
             entries.computeIfPresent(old.name(), (_, entry) -> entry.hash().equals(old.hash()) ? old : entry);
         });
         entries.replaceAll((_, entry) -> entry.sharing(kept.computeIfAbsent(entry.hash(), _ -> entry)));
-        Map<String, List<Entry>> twins =
-                entries(table).stream().filter(entry -> entry.rows() > 0).collect(Collectors.groupingBy(Entry::hash));
+        Map<String, List<Entry>> twins = entries(table).stream()
+                .filter(entry -> entry.rows() > 0)
+                .collect(Collectors.groupingBy(Entry::hash, HashMap::new, Collectors.toList()));
+        twins.values().removeIf(same -> same.size() == 1);
         for (List<Entry> same : twins.values()) {
             Entry first = same.stream().filter(it -> !isCopy(it)).findFirst().orElse(same.getFirst());
             for (Entry twin : same) {

@@ -5,6 +5,7 @@ import dev.lakelet.BusyException;
 import dev.lakelet.Json;
 import dev.lakelet.Parallel;
 import dev.lakelet.RefusedException;
+import dev.lakelet.storage.ObjectInfo;
 import dev.lakelet.storage.ObjectStore;
 import java.time.Instant;
 import java.util.List;
@@ -36,6 +37,11 @@ public final class Documents<T> {
 
     public Optional<T> find(String name) {
         return store.get(key(name)).map(content -> value(name, content));
+    }
+
+    /** Changes with every write of the document, and is had without reading it. */
+    public Optional<String> revision(String name) {
+        return store.head(key(name)).map(ObjectInfo::etag);
     }
 
     /** The names that start with the prefix, in order. */

@@ -1,5 +1,7 @@
 package dev.lakelet.files.ledger;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.lakelet.Digests;
 import dev.lakelet.Json;
 import dev.lakelet.Parallel;
@@ -13,8 +15,10 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Gatherers;
 
 /**
@@ -28,10 +32,16 @@ public final class Ledgers {
     public static final String FACT = "ledger";
 
     private static final int PAGE_ENTRIES = 128;
+    private static final int CACHED_PAGES = 256;
 
     private record Head(List<String> pages, List<Ledger.Column> columns, Map<String, String> readings) {}
 
     private record Page(List<Entry> entries) {}
+
+    /** A page never changes under its digest, so a warm process neither parses nor digests a long list again. */
+    private static final Cache<String, Page> PAGES = cache();
+
+    private static final Cache<Page, String> DIGESTS = cache();
 
     /** The documents and contents that some ledgers are made of. */
     public record Use(Set<String> documents, Set<String> contents) {}
@@ -62,10 +72,13 @@ public final class Ledgers {
 
     public Optional<Ledger> find(String id) {
         return heads.find(id).flatMap(head -> {
-            List<Page> found = pages.findAll(head.pages());
+            Map<String, Page> found = PAGES.getAll(head.pages(), this::read);
             List<Entry> entries = new ArrayList<>();
-            found.forEach(page -> entries.addAll(page.entries()));
-            return found.size() == head.pages().size()
+            head.pages().stream()
+                    .map(found::get)
+                    .filter(Objects::nonNull)
+                    .forEach(page -> entries.addAll(page.entries()));
+            return found.keySet().containsAll(head.pages())
                     ? Optional.of(new Ledger(entries, head.columns(), head.readings()))
                     : Optional.empty();
         });
@@ -76,8 +89,8 @@ public final class Ledgers {
         Set<Page> present = new HashSet<>(paged(stored));
         List<Page> all = paged(ledger);
         Parallel.forEach(
-                all.stream().filter(page -> !present.contains(page)).toList(), page -> pages.put(digest(page), page));
-        Head head = new Head(all.stream().map(Ledgers::digest).toList(), ledger.columns(), ledger.readings());
+                all.stream().filter(page -> !present.contains(page)).toList(), page -> pages.put(nameOf(page), page));
+        Head head = new Head(all.stream().map(Ledgers::nameOf).toList(), ledger.columns(), ledger.readings());
         heads.put(digest(head), head);
         return digest(head);
     }
@@ -91,6 +104,23 @@ public final class Ledgers {
                 .forEach(page -> page.entries().forEach(entry -> contents.add(entry.content())));
         documents.addAll(ids);
         return new Use(documents, contents);
+    }
+
+    private Map<String, Page> read(Set<? extends String> names) {
+        Map<String, Page> found = new ConcurrentHashMap<>();
+        Parallel.forEach(names, name -> pages.find(name).ifPresent(page -> found.put(name, page)));
+        return found;
+    }
+
+    private static String nameOf(Page page) {
+        return DIGESTS.get(page, Ledgers::digest);
+    }
+
+    private static <K, V> Cache<K, V> cache() {
+        return Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(CACHED_PAGES)
+                .build();
     }
 
     private static List<Page> paged(Ledger ledger) {
