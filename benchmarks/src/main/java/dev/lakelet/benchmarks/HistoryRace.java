@@ -1,55 +1,73 @@
 package dev.lakelet.benchmarks;
 
-import dev.lakelet.Lake;
-import dev.lakelet.loads.Uploads;
+import dev.lakelet.Settings;
 import dev.lakelet.local.LocalLake;
 import dev.lakelet.runs.Run;
 import dev.lakelet.sql.Queries;
 import dev.lakelet.tables.TableName;
-import dev.lakelet.testing.Dumps;
+import dev.lakelet.upkeep.Upkeep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * Races loading and querying a table that has been loaded many times against the same on a new one, turn about, in one
- * warm process. Arguments: how many earlier loads (1,000), and the rows in each (10,000). It fails above 1.5 times.
+ * Races loading and querying a table that has been loaded many times against the same on a new one with the same rows,
+ * turn about, in one warm process. Arguments: how many earlier loads (1,000), and which kinds of {@link Delivery} (all).
+ * It fails above 1.5 times.
  */
-public final class HistoryRace {
+public final class HistoryRace implements AutoCloseable {
     private static final int ROUNDS = 21;
     private static final int WARMING_QUERIES = 40;
+    private static final int LOADS_A_DAY = 24;
     private static final double MOST_SLOWDOWN = 1.5;
 
+    private final Delivery delivery;
     private final LocalLake local;
-    private final Path dump;
-    private final int rows;
+    private final Path file;
     private final List<Long> loadTimes = new ArrayList<>();
     private final List<Long> queryTimes = new ArrayList<>();
     private int loads;
 
-    private HistoryRace(LocalLake local, int rows) {
-        this.local = local;
-        this.dump = local.folder().root().resolveSibling("shop.sql");
-        this.rows = rows;
+    private HistoryRace(Delivery delivery, Path folder) {
+        this.delivery = delivery;
+        this.local = LocalLake.open(
+                folder, new Settings(Map.of("files.gather-seconds", "0")), InstantSource.system(), Thread::sleep);
+        this.file = folder.resolveSibling(delivery == Delivery.DUMP ? "shop.sql" : "orders.csv");
     }
 
     public static void main(String[] arguments) throws IOException {
         int history = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000;
-        int rows = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 10_000;
+        List<Delivery> chosen = Stream.of(arguments)
+                .skip(1)
+                .map(name -> Delivery.valueOf(name.toUpperCase(Locale.ROOT)))
+                .toList();
+        double slowdown = 0;
+        for (Delivery delivery : chosen.isEmpty() ? List.of(Delivery.values()) : chosen) {
+            slowdown = Math.max(slowdown, race(delivery, history));
+        }
+        if (slowdown > MOST_SLOWDOWN) {
+            throw new IllegalStateException("History may slow a table by " + MOST_SLOWDOWN + " times at most");
+        }
+    }
+
+    @Override
+    public void close() {
+        local.close();
+    }
+
+    private static double race(Delivery delivery, int history) throws IOException {
         Path scratch = Files.createTempDirectory("history-race");
-        try (LocalLake first = LocalLake.open(scratch.resolve("young"));
-                LocalLake second = LocalLake.open(scratch.resolve("old"))) {
-            HistoryRace young = new HistoryRace(first, rows);
-            HistoryRace old = new HistoryRace(second, rows);
-            young.load();
-            while (old.loads < history) {
-                old.load();
-            }
+        try (HistoryRace young = new HistoryRace(delivery, scratch.resolve("young"));
+                HistoryRace old = new HistoryRace(delivery, scratch.resolve("old"))) {
+            young.loadUpTo(history);
+            old.age(history);
             for (int i = 0; i < WARMING_QUERIES; i++) {
                 young.query();
                 old.query();
@@ -58,58 +76,67 @@ public final class HistoryRace {
                 young.round();
                 old.round();
             }
-            int versions = second.lake()
+            int versions = old.local
+                    .lake()
                     .tables()
-                    .get(TableName.parse("raw_shop.orders"))
+                    .get(TableName.parse(delivery.table()))
                     .history()
                     .size();
-            System.out.printf(Locale.ROOT, "%,d rows a load; the old table has %,d versions%n", rows, versions);
-            double slowdown = Math.max(
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s: the old table has %,d versions%n",
+                    delivery.name().toLowerCase(Locale.ROOT),
+                    versions);
+            return Math.max(
                     compare("load", young.loadTimes, old.loadTimes),
                     compare("query", young.queryTimes, old.queryTimes));
-            if (slowdown > MOST_SLOWDOWN) {
-                throw new IllegalStateException("History may slow a table by " + MOST_SLOWDOWN + " times at most");
-            }
         } finally {
             PathUtils.deleteDirectory(scratch);
         }
     }
 
+    /** A feed's loads are taken as hourly. Upkeep has nothing to merge in the other tables. */
+    private void age(int history) throws IOException {
+        while (loads < history) {
+            loadUpTo(loads + 1);
+            if (delivery.accumulates() && loads % LOADS_A_DAY == 0) {
+                await(new Upkeep(local.lake()).start());
+            }
+        }
+    }
+
     private void round() throws IOException {
-        loadTimes.add(load());
+        loadTimes.add(loadUpTo(loads + 1));
         queryTimes.add(query());
     }
 
-    private long load() throws IOException {
-        loads++;
-        String[] lines = IntStream.range(0, rows)
-                .mapToObj(id -> id + "|" + loads + "|customer " + id % 997)
-                .toArray(String[]::new);
-        Files.writeString(
-                dump,
-                Dumps.with("orders", "id integer; load integer; name text", lines)
-                        .text());
-        Lake lake = local.lake();
+    private long loadUpTo(int last) throws IOException {
+        Files.writeString(file, delivery.text(loads + 1, last));
+        loads = last;
         long start = System.nanoTime();
-        String id = new Uploads(lake).sendDump(dump, "shop", false, _ -> {});
+        return await(delivery.send(local.lake(), file, last)) - start;
+    }
+
+    /** Returns the time at which the run had ended. */
+    private long await(String runId) {
         local.services().awaitIdle();
-        long time = System.nanoTime() - start;
-        Run run = lake.runs().get(id);
+        long end = System.nanoTime();
+        Run run = local.lake().runs().get(runId);
         if (run.status() != Run.Status.SUCCEEDED) {
-            throw new IllegalStateException("A load failed: " + run.error());
+            throw new IllegalStateException("A run failed: " + run.error());
         }
-        return time;
+        return end;
     }
 
     private long query() {
         long start = System.nanoTime();
         long sum = new Queries(local.lake())
-                .select("SELECT sum(load) AS total FROM raw_shop.orders")
+                .select("SELECT sum(load) AS total FROM " + delivery.table())
                 .rows()
                 .mapToLong(row -> row.path("total").asLong())
                 .sum();
-        if (sum != (long) rows * loads) {
-            throw new IllegalStateException("The query did not read the latest load");
+        if (sum != delivery.sumAfter(loads)) {
+            throw new IllegalStateException("The query did not read the rows that were loaded");
         }
         return System.nanoTime() - start;
     }
