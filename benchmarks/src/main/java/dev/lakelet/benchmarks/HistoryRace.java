@@ -14,12 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
  * Races loading and querying a table that has been loaded many times against the same on a new one with the same rows,
- * turn about, in one warm process. Arguments: how many earlier loads (1,000), and which kinds of {@link Delivery} (all).
+ * turn about, in one warm process. Arguments: how many earlier loads (1,000), and which kind of {@link Delivery} (dump).
  * It fails above 1.5 times.
  */
 public final class HistoryRace implements AutoCloseable {
@@ -44,15 +43,9 @@ public final class HistoryRace implements AutoCloseable {
 
     public static void main(String[] arguments) throws IOException {
         int history = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000;
-        List<Delivery> chosen = Stream.of(arguments)
-                .skip(1)
-                .map(name -> Delivery.valueOf(name.toUpperCase(Locale.ROOT)))
-                .toList();
-        double slowdown = 0;
-        for (Delivery delivery : chosen.isEmpty() ? List.of(Delivery.values()) : chosen) {
-            slowdown = Math.max(slowdown, race(delivery, history));
-        }
-        if (slowdown > MOST_SLOWDOWN) {
+        // One for each process, since no SQL engine can start after one has been closed.
+        String kind = arguments.length > 1 ? arguments[1] : "dump";
+        if (race(Delivery.valueOf(kind.toUpperCase(Locale.ROOT)), history) > MOST_SLOWDOWN) {
             throw new IllegalStateException("History may slow a table by " + MOST_SLOWDOWN + " times at most");
         }
     }
