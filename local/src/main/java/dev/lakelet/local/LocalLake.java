@@ -13,7 +13,6 @@ import dev.lakelet.local.store.UploadGrants;
 import dev.lakelet.local.triggers.AnnouncingStore;
 import dev.lakelet.local.triggers.DropWatcher;
 import dev.lakelet.runs.Run;
-import dev.lakelet.runs.Workflows;
 import dev.lakelet.sql.Queries;
 import dev.lakelet.storage.Bucket;
 import dev.lakelet.storage.Storage;
@@ -25,12 +24,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -40,6 +40,7 @@ public final class LocalLake implements AutoCloseable {
     private static final Duration QUIET = Duration.ofSeconds(2);
 
     private static final Duration RECOVERY = Duration.ofSeconds(5);
+    private static final Duration FIRST_STEP = Duration.ofSeconds(10);
 
     private final LakeFolder folder;
     private final LocalServices services;
@@ -145,16 +146,22 @@ public final class LocalLake implements AutoCloseable {
 
     /** Aborts the run if this process is told to end while it carries the run out. */
     public void abortOnExit(String runId) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            Set<Workflows.Execution> here = services.workflows().runningHere();
-            if (!here.isEmpty()) {
-                lake.runs()
-                        .find(runId)
-                        .map(Run::execution)
-                        .filter(here::contains)
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(runId)));
+    }
+
+    /** Waits for the run's record, without which the timer would take its upload for lost and load it. */
+    void abort(String runId) {
+        Instant deadline = Instant.now().plus(FIRST_STEP);
+        while (!services.isIdle() && Instant.now().isBefore(deadline)) {
+            Optional<Run> run = lake.runs().find(runId);
+            if (run.isPresent()) {
+                run.map(Run::execution)
+                        .filter(services.workflows().runningHere()::contains)
                         .ifPresent(lake.workflows()::stop);
+                return;
             }
-        }));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
     }
 
     /** Starts the SQL engine, so that the first query need not wait for it. */

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.lakelet.Lake;
+import dev.lakelet.loads.Source;
 import dev.lakelet.loads.TableAdmin;
+import dev.lakelet.loads.Uploads;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
+import dev.lakelet.runs.Workflows;
 import dev.lakelet.tables.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +19,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +56,20 @@ class LocalLakeTest {
 
             assertThatThrownBy(() -> new TableAdmin(first.lake()).asRun("rollback", TABLE, "a test", work))
                     .isInstanceOf(Killed.class);
+        }
+    }
+
+    @Test
+    void aLoadIsAbortedEvenBeforeItsRunIsRecorded() throws IOException {
+        try (LocalLake local = LocalLake.open(folder)) {
+            Lake lake = local.lake();
+            lake.leases().acquire(Source.leaseOf("shop"), "test", Duration.ofHours(1));
+            Path file = Files.writeString(folder.resolve("orders.csv"), "id\n1\n");
+            String id = new Uploads(lake).send(file, "files/shop/orders/orders.csv", Map.of(), _ -> {});
+
+            local.abort(id);
+
+            assertThat(lake.workflows().status(lake.runs().get(id).execution())).contains(Workflows.Status.ABORTED);
         }
     }
 
