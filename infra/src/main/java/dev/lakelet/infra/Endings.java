@@ -24,7 +24,7 @@ final class Endings {
                         function -> function.deadLetterQueue(stack.monitoring.deadLetters))
                 .recordRuns()
                 .writeState("leases", "restarts")
-                .readState("sources")
+                .readState("sources", "definitions")
                 .start(machines)
                 .watch(machines)
                 .listExecutions("ingest")

@@ -16,6 +16,7 @@ import dev.lakelet.tables.LakeTable;
 import dev.lakelet.tables.TableName;
 import dev.lakelet.tables.Tables;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
@@ -39,6 +40,7 @@ public final class TableAdmin {
         Tables.requireManaged(lake.tables().get(name)).version(version);
         return asRun("rollback", name, "to version " + version, runId -> {
             LakeTable before = lake.tables().get(name);
+            List<String> notes = new PendingLoads(lake).callOff(before);
             LakeTable after = lake.tables().restore(before, version, runId);
             Report.Table line = new Report.Table(
                     name.toString(),
@@ -47,7 +49,7 @@ public final class TableAdmin {
                     Long.toString(after.current().orElseThrow().id()),
                     ColumnChanges.describe(before.schema(), after.schema()),
                     List.of("Restored from version " + version + "."));
-            return new Report(List.of(line), List.of(), null);
+            return new Report(List.of(line), notes, null);
         });
     }
 
@@ -62,6 +64,7 @@ public final class TableAdmin {
                     .map(DataFile::location)
                     .distinct()
                     .toList();
+            List<String> notes = new ArrayList<>(new PendingLoads(lake).callOff(table));
             lake.metastore().remove(name);
             // Not the whole folder: a load in flight may have files there that it has yet to commit.
             Storage.Address folder = lake.storage().address(lake.tables().location(name) + "/");
@@ -72,8 +75,9 @@ public final class TableAdmin {
                             .toList());
             folder.store().deleteAll(folder.key() + "metadata/");
             Folder.of(table).ifPresent(new Leftovers(lake)::sweep);
-            return Report.note("%s was dropped, with %d version(s)."
+            notes.addFirst("%s was dropped, with %d version(s)."
                     .formatted(name, table.history().size()));
+            return new Report(List.of(), notes, null);
         });
     }
 

@@ -45,6 +45,21 @@ public final class Pulls {
                 && request.path("scheduled").asBoolean();
     }
 
+    /** Whether the run is a pull that came from a definition, which has gone or says something else today. */
+    public boolean differsFromItsDefinition(Run run) {
+        JsonNode request = run.request();
+        if (!run.kind().equals(MACHINE) || request == null) {
+            return false;
+        }
+        Pull pull = Json.read(request, Request.class).pull();
+        String name = pull.definition();
+        return name != null
+                && !new Definitions(lake)
+                        .find(PullDefinition.KIND, name)
+                        .map(PullDefinition::pull)
+                        .equals(Optional.of(pull));
+    }
+
     public Pull defined(String name) {
         return new Definitions(lake)
                 .find(PullDefinition.KIND, name)

@@ -31,10 +31,11 @@ public final class Finish {
     public void tick() {
         endings.sweep();
         new Restarts(lake).startDue();
-        new LostEvents(lake).deliverIfDue();
         new Reconciler(lake).tick();
         new Upkeep(lake).startIfDue();
         new Notices(lake).sendIfDue();
+        // Last, since it makes a call for each recent failure, and after thousands those are throttled.
+        new LostEvents(lake).deliverIfDue();
     }
 
     private Run reconciled(Run ended) {

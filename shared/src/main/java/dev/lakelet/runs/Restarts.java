@@ -8,10 +8,10 @@ import dev.lakelet.state.Documents;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Starts again the loads that a fault has cut off, and those that are half published, whatever stopped them. */
-final class Restarts {
+public final class Restarts {
     /** After the first attempt, the second and so on. Together they outlast a day's outage, and not the run's scratch. */
     private static final List<Duration> PAUSES = List.of(
             Duration.ofMinutes(5),
@@ -25,7 +25,7 @@ final class Restarts {
     /** Runs' ids, so that the timer need not read every run. Each attempt has its own entry, so no removal hides the next. */
     private final Documents<String> waiting;
 
-    Restarts(Lake lake) {
+    public Restarts(Lake lake) {
         this.lake = lake;
         this.waiting = new Documents<>(lake.state(), "restarts", String.class);
     }
@@ -37,6 +37,13 @@ final class Restarts {
         }
     }
 
+    /** Leaves the chosen runs failed, for a person to retry, and returns them. A half-published one still goes on. */
+    public List<Run> callOff(Predicate<Run> chosen) {
+        List<Run> runs = runsOf(waiting.names("")).stream().filter(chosen).toList();
+        waiting.delete(runs.stream().map(Restarts::entryOf).toList());
+        return runs;
+    }
+
     void startDue() {
         // Transformations wait for these, so the first restart comes at once.
         new Sources(lake)
@@ -46,23 +53,27 @@ final class Restarts {
                         .forEach(new Retries(lake)::retryUnlessTaken);
 
         List<String> entries = waiting.names("");
-        List<Run> failed = entries.stream()
-                .flatMap(entry -> runOf(entry).stream())
-                .filter(Restarts::isRestartable)
-                .toList();
+        List<Run> failed = runsOf(entries);
         List<Run> wanted = failed.stream()
                 .filter(run -> failed.stream().noneMatch(other -> makesUpFor(other, run)))
+                .filter(run -> !new Pulls(lake).differsFromItsDefinition(run))
                 .toList();
         List<String> kept = wanted.stream().map(Restarts::entryOf).toList();
         waiting.delete(entries.stream().filter(entry -> !kept.contains(entry)).toList());
         wanted.stream().filter(this::hasPaused).forEach(new Retries(lake)::retryUnlessTaken);
     }
 
-    /** Empty once the run has gone on to another attempt. */
-    private Optional<Run> runOf(String entry) {
-        return waiting.find(entry)
-                .flatMap(lake.runs()::find)
-                .filter(run -> entryOf(run).equals(entry));
+    /** Without those that have gone on to another attempt. */
+    private List<Run> runsOf(List<String> entries) {
+        return entries.stream()
+                .flatMap(entry ->
+                        waiting
+                                .find(entry)
+                                .flatMap(lake.runs()::find)
+                                .filter(run -> entryOf(run).equals(entry))
+                                .stream())
+                .filter(Restarts::isRestartable)
+                .toList();
     }
 
     private boolean hasPaused(Run run) {

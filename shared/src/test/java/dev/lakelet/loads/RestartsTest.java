@@ -1,17 +1,23 @@
 package dev.lakelet.loads;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lakelet.BusyException;
 import dev.lakelet.Json;
 import dev.lakelet.Lake;
 import dev.lakelet.RefusedException;
+import dev.lakelet.definitions.Definitions;
 import dev.lakelet.pulls.Pulls;
 import dev.lakelet.runs.Finish;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workflows;
+import dev.lakelet.tables.TableName;
+import dev.lakelet.testing.Dumps;
 import dev.lakelet.testing.Loads;
 import dev.lakelet.testing.MemoryLake;
+import dev.lakelet.upkeep.Upkeep;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,6 +26,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RestartsTest {
+    private static final String URL = "url: postgres://reader@localhost/shop\n";
+
     private final MemoryLake home = new MemoryLake();
     private final Lake lake = home.lake;
     private final Loads loads = new Loads(lake);
@@ -83,6 +91,7 @@ class RestartsTest {
 
     @Test
     void ofTheScheduledPullsThatFailedOnlyTheLastIsRestarted() {
+        define(Map.of("pulls/shop.yaml", URL, "pulls/crm.yaml", URL));
         List<String> pulls = List.of(pull("shop", true), pull("shop", false), pull("crm", true), pull("shop", true));
         pulls.forEach(this::fault);
 
@@ -90,6 +99,71 @@ class RestartsTest {
         tickAfter(Duration.ofMinutes(5));
 
         assertThat(pulls).extracting(id -> run(id).attempt()).containsExactly(1, 2, 2, 2);
+    }
+
+    @Test
+    void aPullIsNotRestartedOnceItsDefinitionHasChangedOrGone() {
+        String sliced = URL + "tables: {events: {by: month(at), recent: 2}}";
+        define(Map.of("pulls/same.yaml", sliced, "pulls/changed.yaml", URL, "pulls/gone.yaml", URL));
+        List<String> pulls = List.of(pull("same", true), pull("changed", true), pull("gone", true));
+        pulls.forEach(this::fault);
+        define(Map.of("pulls/same.yaml", sliced, "pulls/changed.yaml", sliced));
+
+        tickAfter(Duration.ofMinutes(5));
+
+        assertThat(pulls).extracting(id -> run(id).attempt()).containsExactly(2, 1, 1);
+    }
+
+    @Test
+    void aRollbackIsNotUndoneByADumpThatFailedBeforeIt() {
+        TableName table = TableName.parse("raw_s.a");
+        loads.load("s", Dumps.with("a", "id integer", "1"));
+        long first = lake.tables().get(table).current().orElseThrow().id();
+        home.clock.advance(Duration.ofMinutes(1));
+        loads.load("s", Dumps.with("a", "id integer", "2"));
+        Dumps third = Dumps.with("a", "id integer", "3");
+        List<String> failed = List.of(loads.upload("s", third, Map.of()), loads.upload("x", third, Map.of()), batch(1));
+        failed.forEach(this::fault);
+
+        Run rollback = new TableAdmin(lake).rollback(table, first);
+        tickAfter(Duration.ofMinutes(5));
+
+        assertThat(failed).extracting(id -> run(id).attempt()).containsExactly(1, 2, 2);
+        assertThat(rollback.report().notes()).singleElement().asString().contains("lakelet retry " + failed.getFirst());
+    }
+
+    @Test
+    void aDroppedTableIsNotBroughtBackByAFileThatFailedBeforeIt() {
+        loads.publish(loads.convert(loads.upload("files/s/Price List/1.csv", "id\n1", Map.of())));
+        List<String> failed = List.of(
+                loads.upload("files/s/Price List/2.csv", "id\n2", Map.of()),
+                loads.upload("files/s/other/price_list/2.csv", "id\n2", Map.of()),
+                loads.upload("s", Dumps.with("a", "id integer", "1"), Map.of()));
+        failed.forEach(this::fault);
+
+        Run drop = new TableAdmin(lake).drop(TableName.parse("raw_s.price_list"));
+        tickAfter(Duration.ofMinutes(5));
+
+        assertThat(failed).extracting(id -> run(id).attempt()).containsExactly(1, 2, 2);
+        assertThat(drop.report().notes()).hasSize(2).last().asString().contains("lakelet retry " + failed.getFirst());
+    }
+
+    @Test
+    void theTimerDoesItsOtherJobsWhileFailedExecutionsCannotBeListed() {
+        finish.tick();
+        home.listingFails = true;
+        home.clock.advance(Duration.ofDays(2));
+
+        assertThatThrownBy(finish::tick).isInstanceOf(BusyException.class);
+
+        assertThat(home.started.keySet())
+                .extracting(Workflows.Execution::machine)
+                .contains(Upkeep.MACHINE);
+    }
+
+    private void define(Map<String, String> files) {
+        Definitions definitions = new Definitions(lake);
+        definitions.apply(definitions.plan(files));
     }
 
     /** Fails every attempt, for two days of the timer's ticks. */
@@ -122,7 +196,8 @@ class RestartsTest {
                         "raw_s",
                         definition,
                         execution,
-                        Json.object().put("scheduled", scheduled),
+                        Json.tree(
+                                Map.of("run", id, "pull", new Pulls(lake).defined(definition), "scheduled", scheduled)),
                         now));
         return id;
     }

@@ -1,6 +1,7 @@
 package dev.lakelet.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakelet.BusyException;
 import dev.lakelet.Lake;
 import dev.lakelet.Settings;
 import dev.lakelet.runs.Schedules;
@@ -23,6 +24,7 @@ public final class MemoryLake {
     public final Map<Workflows.Execution, JsonNode> started = new ConcurrentHashMap<>();
     public final Map<Workflows.Execution, Workflows.Status> statuses = new ConcurrentHashMap<>();
     public final Lake lake;
+    public volatile boolean listingFails;
 
     public MemoryLake() {
         this(Map.of());
@@ -72,6 +74,9 @@ public final class MemoryLake {
 
         @Override
         public List<Failure> failures(String machine, Instant since) {
+            if (listingFails) {
+                throw new BusyException("Rate exceeded");
+            }
             return List.of();
         }
     }

@@ -1,0 +1,66 @@
+package dev.lakelet.loads;
+
+import dev.lakelet.Lake;
+import dev.lakelet.dumps.DumpSources;
+import dev.lakelet.files.FileKeys;
+import dev.lakelet.files.ledger.Folder;
+import dev.lakelet.runs.Restarts;
+import dev.lakelet.runs.Run;
+import dev.lakelet.tables.LakeTable;
+import dev.lakelet.tables.Names;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The failed loads that the timer would start again, and that would then undo what a person does to a table now. */
+final class PendingLoads {
+    private final Lake lake;
+
+    PendingLoads(Lake lake) {
+        this.lake = lake;
+    }
+
+    /** Calls off the restarts of those that may write the table, and returns notes on them for the report. */
+    List<String> callOff(LakeTable table) {
+        return Source.ofSchema(table.name().schema())
+                .map(source -> callOff(
+                        source, Folder.of(table).map(PendingLoads::ofFolder).orElseGet(() -> ofDatabase(source))))
+                .orElse(List.of());
+    }
+
+    private List<String> callOff(String source, Predicate<Run> writesTable) {
+        Set<String> halfPublished =
+                Set.copyOf(new Sources(lake).get(source).unfinished().values());
+        List<String> notes = new ArrayList<>();
+        for (Run run : new Restarts(lake).callOff(writesTable)) {
+            notes.add(
+                    halfPublished.contains(run.id())
+                            ? "Run %s has published only in part. It will go on, and may then change this table."
+                                    .formatted(run.id())
+                            : ("Run %s had failed, and will no longer start again by itself, since it could undo this."
+                                            + " `lakelet retry %s` loads %s after all.")
+                                    .formatted(run.id(), run.id(), FileKeys.destinationOf(run.input())));
+        }
+        return notes;
+    }
+
+    /** A cluster's dump has its run under the cluster's name. */
+    private Predicate<Run> ofDatabase(String source) {
+        Set<String> subjects = new HashSet<>(Set.of(Source.schemaOf(source)));
+        new DumpSources(lake).clustersOf(Set.of(source)).forEach(cluster -> subjects.add(Source.schemaOf(cluster)));
+        return run -> subjects.contains(run.subject()) && !FileKeys.covers(run.input());
+    }
+
+    /** Stitch may put the parts of a date before the table's folder. */
+    private static Predicate<Run> ofFolder(Folder folder) {
+        String source = folder.feed().prefix() + "/" + folder.source() + "/";
+        return run -> run.input().startsWith(source)
+                && Stream.of(run.input().substring(source.length()).split("/"))
+                        .limit(folder.feed() == Folder.Feed.STITCH ? Long.MAX_VALUE : 1)
+                        .map(Names::legal)
+                        .anyMatch(folder.name()::equals);
+    }
+}
