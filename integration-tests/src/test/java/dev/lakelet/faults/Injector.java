@@ -24,7 +24,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 final class Injector {
     private static final int THROTTLED_CALLS = 3;
     private static final Set<String> NOT_CALLS =
-            Set.of("root", "equals", "hashCode", "toString", "close", "serviceName");
+            Set.of("attend", "root", "equals", "hashCode", "toString", "close", "serviceName");
     private static final Set<String> CONDITIONAL = Set.of("putIfAbsent", "putIfMatch", "swap");
     private static final Set<String> READS = Set.of(
             "head",

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.lakelet.Json;
 import dev.lakelet.Lake;
 import dev.lakelet.loads.Source;
 import dev.lakelet.loads.TableAdmin;
 import dev.lakelet.loads.Uploads;
+import dev.lakelet.runs.Launcher;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workflows;
@@ -56,6 +58,20 @@ class LocalLakeTest {
 
             assertThatThrownBy(() -> new TableAdmin(first.lake()).asRun("rollback", TABLE, "a test", work))
                     .isInstanceOf(Killed.class);
+        }
+    }
+
+    @Test
+    void aRunWhoseProcessDiedBeforeStartingItsExecutionIsFailedByTheNext() {
+        Workflows.Execution unstartable = new Workflows.Execution("no-such-machine", "first");
+        Run run = Run.started(
+                Run.id(Instant.now(), "seed"), "upkeep", "lake", "a test", unstartable, Json.object(), Instant.now());
+        try (LocalLake first = LocalLake.open(folder)) {
+            assertThatThrownBy(() -> new Launcher(first.lake()).launch(run)).hasMessageContaining("no-such-machine");
+        }
+
+        try (LocalLake next = LocalLake.open(folder)) {
+            assertThat(next.lake().runs().get(run.id()).error()).contains("lakelet retry " + run.id());
         }
     }
 

@@ -5,6 +5,7 @@ import dev.lakelet.Json;
 import dev.lakelet.Lake;
 import dev.lakelet.RefusedException;
 import dev.lakelet.erasure.ErasurePlan.Target;
+import dev.lakelet.runs.Launcher;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workflows;
@@ -63,11 +64,9 @@ public final class Erasure {
         JsonNode input = Json.object().put("run", id);
         String words = (request.dryRun() ? "dry run: " : "") + request.values().size() + " value(s) of "
                 + request.keys().stream().map(KeyColumn::toString).collect(Collectors.joining(", "));
-        lake.runs()
-                .begin(Run.started(
+        return new Launcher(lake)
+                .launch(Run.started(
                         id, MACHINE, request.keys().getFirst().table().toString(), words, execution, input, now));
-        lake.workflows().start(execution, input);
-        return id;
     }
 
     /** Goes on from where the last call stopped, and returns whether the erasure is complete. */

@@ -39,8 +39,11 @@ public final class Retries {
             throw new RefusedException("Run " + id + " was a " + run.kind() + ". Give that command again.");
         }
         Workflows.Execution next = new Workflows.Execution(last.machine(), id + "-" + (run.attempt() + 1));
-        Run reopened = lake.runs().reopen(run, next);
-        lake.workflows().start(next, input.deepCopy().put("retry", id));
-        return reopened;
+        return new Launcher(lake)
+                .launch(
+                        id,
+                        () -> lake.runs().reopen(run, next),
+                        next,
+                        input.deepCopy().put("retry", id));
     }
 }

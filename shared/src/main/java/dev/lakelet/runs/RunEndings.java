@@ -77,10 +77,13 @@ public final class RunEndings {
         };
     }
 
-    /** The lease is taken before the run is recorded, so there may be a lease and no run. */
+    /** There may be a lease and no run, since the lease comes first. Once there is an execution, its status decides. */
     private void closeOrphan(String id) {
-        runs.find(id).map(this::abandon).ifPresent(this::tidy);
-        lake.leases().releaseAll(id);
+        Optional<Run> run = runs.find(id);
+        if (run.map(Run::execution).flatMap(lake.workflows()::status).isEmpty()) {
+            run.map(this::abandon).ifPresent(this::tidy);
+            lake.leases().releaseAll(id);
+        }
     }
 
     private Run abandon(Run run) {

@@ -36,8 +36,8 @@ public interface Workflows {
     List<Failure> failures(String machine, Instant since);
 
     /**
-     * Does the work of a run that has no execution, such as a rollback. A home that can tell whether a process lives notes
-     * that the run is this one's. Elsewhere such a run is given up only once it is overdue.
+     * Does the work of a run that has no execution, such as a rollback, or none yet. A home that can tell whether a
+     * process lives notes that the run is this one's. Elsewhere such a run is given up only once it is overdue.
      */
     default <T> T attend(String runId, Supplier<T> work) {
         return work.get();

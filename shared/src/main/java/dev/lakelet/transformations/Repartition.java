@@ -5,6 +5,7 @@ import dev.lakelet.Json;
 import dev.lakelet.Lake;
 import dev.lakelet.RefusedException;
 import dev.lakelet.pulls.Pulls;
+import dev.lakelet.runs.Launcher;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workflows;
 import dev.lakelet.tables.LakeTable;
@@ -62,9 +63,7 @@ public final class Repartition {
         Workflows.Execution execution = new Workflows.Execution(raw ? RAW_MACHINE : Reconciler.MACHINE, id);
         JsonNode input = Json.object().put("run", id).set("by", Json.tree(partitioning));
         String words = by.isBlank() ? "into no partitions" : "by " + partitioning;
-        lake.runs().begin(Run.started(id, KIND, name.toString(), words, execution, input, now));
-        lake.workflows().start(execution, input);
-        return id;
+        return new Launcher(lake).launch(Run.started(id, KIND, name.toString(), words, execution, input, now));
     }
 
     /** An append of no rows: the earlier ones are rewritten because their files no longer fit. */

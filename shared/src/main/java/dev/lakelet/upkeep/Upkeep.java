@@ -11,6 +11,7 @@ import dev.lakelet.loads.Publisher;
 import dev.lakelet.loads.Source;
 import dev.lakelet.loads.Sources;
 import dev.lakelet.loads.TableAdmin;
+import dev.lakelet.runs.Launcher;
 import dev.lakelet.runs.Report;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.Workflows;
@@ -110,8 +111,8 @@ public final class Upkeep {
     private String start(String id, String trigger) {
         Workflows.Execution execution = new Workflows.Execution(MACHINE, id);
         JsonNode request = Json.object().put("run", id);
-        lake.runs()
-                .begin(Run.started(
+        return new Launcher(lake)
+                .launch(Run.started(
                         id,
                         MACHINE,
                         "lake",
@@ -119,8 +120,6 @@ public final class Upkeep {
                         execution,
                         request,
                         lake.clock().instant()));
-        lake.workflows().start(execution, request);
-        return id;
     }
 
     /** The tables, those that have been dropped, and those that a load has begun to write but never committed. */
