@@ -109,7 +109,10 @@ public final class Ingestion {
     private <T> T with(String runId, Function<Load, T> step) {
         Upload upload = uploads(runId)
                 .find(UPLOAD)
-                .orElseThrow(() -> new RefusedException("Run " + runId + " is too old to go on. Send its file again."));
+                .orElseThrow(
+                        () -> new RefusedException(
+                                "Run " + runId
+                                        + " cannot go on: its scratch files have expired, or an erasure removed them. Send its file again."));
         try {
             return step.apply(loadOf(upload, new Workspace(lake.state(), runId)));
         } catch (ObjectGoneException e) {
