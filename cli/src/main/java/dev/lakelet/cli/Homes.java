@@ -41,6 +41,7 @@ public interface Homes {
                 return lake;
             });
         }
+        lake.abortLoadsOnExit();
         return new LocalHome(lake, false);
     }
 }

@@ -3,6 +3,7 @@ package dev.lakelet.local;
 import dev.lakelet.Lake;
 import dev.lakelet.RefusedException;
 import dev.lakelet.Settings;
+import dev.lakelet.loads.Ingestion;
 import dev.lakelet.local.athena.LocalAthena;
 import dev.lakelet.local.catalog.SqliteMetastore;
 import dev.lakelet.local.machines.Interpreter;
@@ -13,6 +14,7 @@ import dev.lakelet.local.store.UploadGrants;
 import dev.lakelet.local.triggers.AnnouncingStore;
 import dev.lakelet.local.triggers.DropWatcher;
 import dev.lakelet.runs.Run;
+import dev.lakelet.runs.Workflows;
 import dev.lakelet.sql.Queries;
 import dev.lakelet.storage.Bucket;
 import dev.lakelet.storage.Storage;
@@ -30,8 +32,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A whole lake in a folder. Any number of processes may have it open at once. */
@@ -40,7 +42,6 @@ public final class LocalLake implements AutoCloseable {
     private static final Duration QUIET = Duration.ofSeconds(2);
 
     private static final Duration RECOVERY = Duration.ofSeconds(5);
-    private static final Duration FIRST_STEP = Duration.ofSeconds(10);
 
     private final LakeFolder folder;
     private final LocalServices services;
@@ -53,6 +54,7 @@ public final class LocalLake implements AutoCloseable {
     private final ScheduledExecutorService timers =
             Executors.newScheduledThreadPool(3, Thread.ofPlatform().daemon().factory());
     private volatile Consumer<String> news = _ -> {};
+    private volatile boolean watching;
 
     private LocalLake(LakeFolder folder, Settings settings, InstantSource clock, Interpreter.Sleeper sleeper) {
         this.folder = folder;
@@ -127,6 +129,7 @@ public final class LocalLake implements AutoCloseable {
 
     /** Watches the transient folder and keeps the clock until the lake is closed, telling the listener what happens. */
     public void keepWatch(Consumer<String> listener) {
+        watching = true;
         news = listener;
         every(
                 Duration.ZERO,
@@ -146,22 +149,25 @@ public final class LocalLake implements AutoCloseable {
 
     /** Aborts the run if this process is told to end while it carries the run out. */
     public void abortOnExit(String runId) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(runId)));
+        onExit(execution -> lake.runs().find(runId).map(Run::execution).equals(Optional.of(execution)));
     }
 
-    /** Waits for the run's record, without which the timer would take its upload for lost and load it. */
-    void abort(String runId) {
-        Instant deadline = Instant.now().plus(FIRST_STEP);
-        while (!services.isIdle() && Instant.now().isBefore(deadline)) {
-            Optional<Run> run = lake.runs().find(runId);
-            if (run.isPresent()) {
-                run.map(Run::execution)
-                        .filter(services.workflows().runningHere()::contains)
-                        .ifPresent(lake.workflows()::stop);
-                return;
-            }
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
-        }
+    /** The same for every upload's load, from its first instant: it has begun before anyone knows its run's id. */
+    public void abortLoadsOnExit() {
+        onExit(this::isOwnLoad);
+    }
+
+    /** The loads of a process that keeps watch are other people's, and go on when the lake is next watched. */
+    boolean isOwnLoad(Workflows.Execution execution) {
+        return !watching && execution.machine().equals(Ingestion.MACHINE);
+    }
+
+    void abort(Predicate<Workflows.Execution> chosen) {
+        services.workflows().runningHere().stream().filter(chosen).forEach(lake.workflows()::stop);
+    }
+
+    private void onExit(Predicate<Workflows.Execution> aborted) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(aborted)));
     }
 
     /** Starts the SQL engine, so that the first query need not wait for it. */

@@ -22,9 +22,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each open lake stands for a process, and one that gives up its life lock looks killed to the others. */
 class LocalLakeTest {
@@ -75,17 +79,23 @@ class LocalLakeTest {
         }
     }
 
-    @Test
-    void aLoadIsAbortedEvenBeforeItsRunIsRecorded() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"false, ABORTED", "true, RUNNING"})
+    void aLoadIsAbortedFromItsFirstInstantUnlessTheProcessKeepsWatch(boolean watching, Workflows.Status status)
+            throws IOException {
         try (LocalLake local = LocalLake.open(folder)) {
+            if (watching) {
+                local.keepWatch(_ -> {});
+            }
             Lake lake = local.lake();
             lake.leases().acquire(Source.leaseOf("shop"), "test", Duration.ofHours(1));
             Path file = Files.writeString(folder.resolve("orders.csv"), "id\n1\n");
-            String id = new Uploads(lake).send(file, "files/shop/orders/orders.csv", Map.of(), _ -> {});
+            new Uploads(lake).send(file, "files/shop/orders/orders.csv", Map.of(), _ -> {});
+            Set<Workflows.Execution> started = local.services().workflows().runningHere();
 
-            local.abort(id);
+            local.abort(local::isOwnLoad);
 
-            assertThat(lake.workflows().status(lake.runs().get(id).execution())).contains(Workflows.Status.ABORTED);
+            assertThat(started).map(lake.workflows()::status).containsExactly(Optional.of(status));
         }
     }
 
