@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /**
  * The publishing rules under faults. By default each scenario gets a seeded sample of schedules. {@code
  * -Dfaults.schedules=N} asks for N of each: first every call fails in turn in every way, and then several fail together.
- * {@code -Dfaults.schedules=each} stops between the two.
+ * {@code -Dfaults.schedules=each} stops between the two, and {@code -Dfaults.only=TEXT} keeps to faults that mention it.
  */
 class FaultsTest {
     private static final long SEED = Long.getLong("faults.seed", 1);
@@ -79,6 +79,7 @@ class FaultsTest {
         Random random = new Random(SEED);
         List<Fault> possible = new ArrayList<>(
                 new Trial(scenario.get()).run(SEED, List.of(), Trial.NO_BUG).possible());
+        possible.removeIf(fault -> !fault.toString().contains(System.getProperty("faults.only", "")));
         Collections.shuffle(possible, random);
         String asked = System.getProperty("faults.schedules", Integer.toString(quickCount));
         int count = asked.equals("each") ? possible.size() : Integer.parseInt(asked);
