@@ -2,6 +2,7 @@ package dev.lakelet;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -45,6 +46,11 @@ public final class Json {
     }
 
     public static <T> T read(byte[] json, Class<T> type) {
+        return read(json, MAPPER.constructType(type));
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // the type is only known at run time
+    public static <T> T read(byte[] json, JavaType type) {
         try {
             return MAPPER.readValue(json, type);
         } catch (IOException e) {

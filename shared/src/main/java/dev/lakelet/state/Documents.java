@@ -1,6 +1,5 @@
 package dev.lakelet.state;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakelet.BusyException;
 import dev.lakelet.Json;
 import dev.lakelet.Parallel;
@@ -23,7 +22,10 @@ public final class Documents<T> {
     private static final String SUFFIX = ".json";
 
     /** {@code write} tells a writer whose answer was lost that the stored document is its own. */
-    private record Envelope(int format, String write, JsonNode value) {}
+    private record Envelope<V>(int format, String write, V value) {}
+
+    /** An envelope without its value, which in another format might not be readable. */
+    private record Label(int format, String write) {}
 
     private final ObjectStore store;
     private final String folder;
@@ -114,19 +116,22 @@ public final class Documents<T> {
     }
 
     private byte[] envelope(String write, T value) {
-        return Json.bytes(new Envelope(FORMAT, write, Json.tree(value)));
+        return Json.bytes(new Envelope<>(FORMAT, write, value));
     }
 
     private T value(String name, ObjectStore.Content content) {
-        return Json.read(open(name, content).value(), type);
+        open(name, content);
+        Envelope<T> envelope =
+                Json.read(content.bytes(), Json.MAPPER.getTypeFactory().constructParametricType(Envelope.class, type));
+        return envelope.value();
     }
 
-    private Envelope open(String name, ObjectStore.Content content) {
-        Envelope envelope = Json.read(content.bytes(), Envelope.class);
-        if (envelope.format() > FORMAT) {
+    private Label open(String name, ObjectStore.Content content) {
+        Label label = Json.read(content.bytes(), Label.class);
+        if (label.format() > FORMAT) {
             throw new RefusedException("%s has format %d, and this Lakelet reads up to format %d. Upgrade Lakelet."
-                    .formatted(key(name), envelope.format(), FORMAT));
+                    .formatted(key(name), label.format(), FORMAT));
         }
-        return envelope;
+        return label;
     }
 }

@@ -228,6 +228,13 @@ public final class DirectoryStore implements ObjectStore {
         }
     }
 
+    /** {@code Files.createDirectories} finds out by exceptions what is there, which is slow with the lock held. */
+    private static void makeFolder(Path folder) throws IOException {
+        if (!folder.toFile().mkdirs() && !Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+    }
+
     private static Optional<ObjectInfo> info(String key, BasicFileAttributes file) {
         if (!file.isRegularFile()) {
             return Optional.empty();
@@ -273,12 +280,13 @@ public final class DirectoryStore implements ObjectStore {
             }
             file.close();
             return lock.holding(() -> {
-                Optional<ObjectInfo> current = head(key);
+                // Most objects are new, and asking first spares them an exception.
+                Optional<ObjectInfo> current = Files.exists(target) ? head(key) : Optional.empty();
                 if (!condition.test(current)) {
                     return Optional.empty();
                 }
                 stampAfter(current.map(ObjectInfo::modified).orElse(Instant.EPOCH));
-                Files.createDirectories(target.getParent());
+                makeFolder(target.resolveSibling(""));
                 Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
                 return head(key);
             });
