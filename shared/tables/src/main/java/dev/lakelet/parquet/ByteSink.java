@@ -5,28 +5,35 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
-/** A growing array of bytes, used directly for speed. It keeps eight spare bytes, so a long can be read at any offset. */
+/** A growing array of bytes, used directly for speed. It keeps spare bytes, so two longs can be read at any offset. */
 final class ByteSink extends OutputStream {
     static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    byte[] bytes = new byte[Long.BYTES];
+    static final int SPARE = 2 * Long.BYTES;
+
+    /** For each count of bytes up to eight, the bits that so many take. */
+    private static final long[] MASKS = LongStream.iterate(0, mask -> mask << Byte.SIZE | 0xFF)
+            .limit(Long.BYTES + 1)
+            .toArray();
+
+    byte[] bytes = new byte[SPARE];
     int size;
 
     /** The {@code length} bytes at an offset, or the first eight of them, with the first byte lowest. */
     static long head(byte[] bytes, int offset, int length) {
-        long word = (long) WORDS.get(bytes, offset);
-        return length >= Long.BYTES ? word : word & ((1L << (length * Byte.SIZE)) - 1);
+        return (long) WORDS.get(bytes, offset) & MASKS[Math.min(length, Long.BYTES)];
     }
 
     void reserve(int more) {
-        if (more > bytes.length - size - Long.BYTES) {
+        if (more > bytes.length - size - SPARE) {
             grow(more);
         }
     }
 
     private void grow(int more) {
-        bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size + Long.BYTES, more), bytes.length * 2));
+        bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size + SPARE, more), bytes.length * 2));
     }
 
     @Override
@@ -38,7 +45,13 @@ final class ByteSink extends OutputStream {
     @Override
     public void write(byte[] source, int offset, int length) {
         reserve(length);
-        System.arraycopy(source, offset, bytes, size, length);
+        if (length <= SPARE && offset <= source.length - SPARE) {
+            // Copying too much is quicker than a copy that branches on each short value's length.
+            WORDS.set(bytes, size, (long) WORDS.get(source, offset));
+            WORDS.set(bytes, size + Long.BYTES, (long) WORDS.get(source, offset + Long.BYTES));
+        } else {
+            System.arraycopy(source, offset, bytes, size, length);
+        }
         size += length;
     }
 

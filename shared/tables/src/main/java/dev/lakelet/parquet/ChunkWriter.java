@@ -22,6 +22,7 @@ final class ChunkWriter {
 
     private final ColumnShape shape;
     private final Dictionary dictionary;
+    private final PageEncoder.Search search = new PageEncoder.Search();
     private boolean dictionaryPays;
     private long size;
 
@@ -41,7 +42,7 @@ final class ChunkWriter {
         EncodedPage page = dictionaryPays ? encoder.indexedPage(column, dictionary) : null;
         if (page == null) {
             dictionaryPays = false;
-            page = encoder.directPage(column);
+            page = encoder.directPage(column, search);
         }
         if (!shape.holdsBytes()) {
             statistics.addNumbers(values);

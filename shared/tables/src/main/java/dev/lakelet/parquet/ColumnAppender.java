@@ -92,6 +92,18 @@ public final class ColumnAppender {
         appendBytes(bytes, 0, bytes.length);
     }
 
+    /** Takes a batch's numbers. A decimal column must have at most 18 digits. */
+    public void appendNumbers(ColumnBatch batch) {
+        buffer.addLevels(batch);
+        values.addNumbers(batch);
+    }
+
+    /** Takes a batch's values as they lie in the bytes. */
+    public void appendBytes(ColumnBatch batch, byte[] bytes) {
+        buffer.addLevels(batch);
+        values.addBytes(batch, bytes);
+    }
+
     public void startList() {
         openLists++;
         entriesAtListStart = buffer.entries;

@@ -34,6 +34,20 @@ final class ColumnBuffer {
         levels[entries++] = (char) (repetition << Byte.SIZE | definition);
     }
 
+    void addLevels(ColumnBatch batch) {
+        if (entries + batch.rows > levels.length) {
+            levels = Arrays.copyOf(levels, Math.max(entries + batch.rows, entries * 2));
+        }
+        if (batch.values == batch.rows) {
+            Arrays.fill(levels, entries, entries + batch.rows, (char) 1);
+        } else {
+            for (int row = 0; row < batch.rows; row++) {
+                levels[entries + row] = (char) batch.present[row];
+            }
+        }
+        entries += batch.rows;
+    }
+
     /** Copies each row to the buffer that stands at its index. */
     void scatter(ColumnBuffer[] targets) {
         int present = shape.present();
@@ -71,7 +85,7 @@ final class ColumnBuffer {
         values.count = 0;
         values.data.size = 0;
         if (values.data.bytes.length > MOST_KEPT_BYTES) {
-            values.data.bytes = new byte[Long.BYTES];
+            values.data.bytes = new byte[ByteSink.SPARE];
         }
     }
 }

@@ -52,6 +52,27 @@ final class ColumnValues {
         add(data.size);
     }
 
+    void addNumbers(ColumnBatch batch) {
+        reserve(batch.values);
+        System.arraycopy(batch.numbers, 0, numbers, count, batch.values);
+        count += batch.values;
+    }
+
+    void addBytes(ColumnBatch batch, byte[] bytes) {
+        reserve(batch.values);
+        for (int i = 0; i < batch.values; i++) {
+            data.write(bytes, batch.starts[i], batch.ends[i] - batch.starts[i]);
+            numbers[count + i] = data.size;
+        }
+        count += batch.values;
+    }
+
+    private void reserve(int more) {
+        if (count + more > numbers.length) {
+            numbers = Arrays.copyOf(numbers, Math.max(count + more, count * 2));
+        }
+    }
+
     void addBytesOf(ColumnValues other, int index) {
         int start = other.start(index);
         add(other.data.bytes, start, other.end(index) - start);

@@ -1,6 +1,7 @@
 package dev.lakelet.parquet;
 
 import dev.lakelet.parquet.PageEncoder.EncodedPage;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -27,6 +28,8 @@ final class FileBuilder {
 
     /** Readers distrust the statistics of a writer whose name does not have this form. */
     private static final String CREATED_BY = "lakelet version 1.0.0 (build 0)";
+
+    private static final int WRITE_BYTES = 512 << 10;
 
     private final List<ColumnShape> shapes;
     private final PageEncoder encoder;
@@ -89,8 +92,9 @@ final class FileBuilder {
     }
 
     /** Returns the file's length. */
-    long writeTo(OutputStream out) throws IOException {
+    long writeTo(OutputStream target) throws IOException {
         endRowGroup();
+        OutputStream out = new BufferedOutputStream(target, (int) Math.min(2 * size, WRITE_BYTES));
         out.write(MAGIC);
         for (EncodedPage page : pages) {
             out.write(page.bytes());
@@ -100,6 +104,7 @@ final class FileBuilder {
         footer.writeLittleEndian(footer.size, Integer.BYTES);
         footer.write(MAGIC);
         out.write(footer.bytes, 0, footer.size);
+        out.flush();
         return size + footer.size;
     }
 

@@ -26,6 +26,20 @@ final class PageEncoder implements AutoCloseable {
     /** After the encodings have done their part, higher levels cost much time and save little. */
     private static final int ZSTD_LEVEL = 1;
 
+    /** With so small a table of matches zstd takes little more than half the time. Prose gets larger, ids and JSON do not. */
+    private static final int QUICK_HASH_LOG = 11;
+
+    /** A smaller page is not worth a trial. */
+    private static final int TRIAL_BYTES = 64 << 10;
+
+    private static final double QUICK_MAY_ADD = 1.02;
+
+    /** How one column's pages are searched for repeats. Its first big page is tried both ways. */
+    static final class Search {
+        private boolean tried;
+        private boolean quick;
+    }
+
     private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
     private final ByteSink body = new ByteSink();
     private final ByteSink compressed = new ByteSink();
@@ -43,10 +57,10 @@ final class PageEncoder implements AutoCloseable {
         int width = Math.max(1, IntegerEncodings.bitWidth(dictionary.entries.count - 1));
         body.write(width);
         IntegerEncodings.hybrid(indexes, column.values.count, width, body);
-        return dataPage(column, Encoding.RLE_DICTIONARY);
+        return dataPage(column, Encoding.RLE_DICTIONARY, null);
     }
 
-    EncodedPage directPage(ColumnBuffer column) {
+    EncodedPage directPage(ColumnBuffer column, Search search) {
         writeLevels(column);
         ColumnValues values = column.values;
         Encoding encoding = values.count == 0 ? Encoding.PLAIN : directEncoding(column.shape.physical());
@@ -57,7 +71,7 @@ final class PageEncoder implements AutoCloseable {
         } else {
             writePlain(column.shape, values);
         }
-        return dataPage(column, encoding);
+        return dataPage(column, encoding, search);
     }
 
     EncodedPage dictionaryPage(ColumnShape shape, ColumnValues entries) {
@@ -67,7 +81,8 @@ final class PageEncoder implements AutoCloseable {
                 new PageHeader()
                         .setType(PageType.DICTIONARY_PAGE)
                         .setDictionary_page_header(new DictionaryPageHeader(entries.count, Encoding.PLAIN)),
-                Encoding.PLAIN);
+                Encoding.PLAIN,
+                null);
     }
 
     private static Encoding directEncoding(Type physical) {
@@ -133,17 +148,35 @@ final class PageEncoder implements AutoCloseable {
         }
     }
 
-    private EncodedPage dataPage(ColumnBuffer column, Encoding encoding) {
+    private EncodedPage dataPage(ColumnBuffer column, Encoding encoding, @Nullable Search search) {
         return compress(
                 new PageHeader()
                         .setType(PageType.DATA_PAGE)
                         .setData_page_header(new DataPageHeader(column.entries, encoding, Encoding.RLE, Encoding.RLE)),
-                encoding);
+                encoding,
+                search);
     }
 
-    private EncodedPage compress(PageHeader page, Encoding encoding) {
+    private int compressBody(boolean quick) {
         compressed.reserve(Math.toIntExact(Zstd.compressBound(body.size)));
-        int size = zstd.compressByteArray(compressed.bytes, 0, compressed.bytes.length, body.bytes, 0, body.size);
+        // Zero stands for the level's own choice.
+        return zstd.setHashLog(quick ? QUICK_HASH_LOG : 0)
+                .compressByteArray(compressed.bytes, 0, compressed.bytes.length, body.bytes, 0, body.size);
+    }
+
+    private int compressBody(Search search) {
+        if (search.tried || body.size < TRIAL_BYTES) {
+            return compressBody(search.quick);
+        }
+        int quickSize = compressBody(true);
+        int size = compressBody(false);
+        search.tried = true;
+        search.quick = quickSize <= size * QUICK_MAY_ADD;
+        return size;
+    }
+
+    private EncodedPage compress(PageHeader page, Encoding encoding, @Nullable Search search) {
+        int size = search == null ? compressBody(false) : compressBody(search);
         CRC32 checksum = new CRC32();
         checksum.update(compressed.bytes, 0, size);
         page.setUncompressed_page_size(body.size).setCompressed_page_size(size).setCrc((int) checksum.getValue());
