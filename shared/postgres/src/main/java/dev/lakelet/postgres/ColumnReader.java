@@ -1,6 +1,7 @@
 package dev.lakelet.postgres;
 
 import dev.lakelet.parquet.ColumnAppender;
+import dev.lakelet.parquet.ColumnBatch;
 import dev.lakelet.state.Hasher;
 import java.nio.charset.StandardCharsets;
 import org.apache.iceberg.types.Type;
@@ -63,20 +64,46 @@ final class ColumnReader {
     }
 
     void read(CopyBlock block, int field, String charset) {
-        byte[] text = block.bytes;
-        int[] ends = block.ends;
-        boolean lastField = field == block.fields - 1;
-        for (int row = 0, index = field; row < block.rows; row++, index += block.fields) {
-            int start = ends[index] + 1;
-            int end = ends[index + 1];
-            // COPY escapes every carriage return in a value, so a bare one is half of a Windows line end.
-            if (lastField && end > start && text[end - 1] == '\r') {
-                end--;
+        ColumnBatch batch = block.column(field);
+        if (!readAtOnce(block.bytes, batch)) {
+            readOneByOne(block, batch, charset);
+        }
+    }
+
+    /** False, with nothing appended, unless all values are ordinary ones. */
+    private boolean readAtOnce(byte[] text, ColumnBatch batch) {
+        if (hasher != null) {
+            return false;
+        }
+        if (reader == null) {
+            boolean plain = CopyText.arePlain(text, batch);
+            if (plain) {
+                out.appendBytes(batch, text);
             }
+            return plain;
+        }
+        try {
+            if (needsDecoding || !reader.readNumbers(text, batch)) {
+                return false;
+            }
+        } catch (BadValueException _) {
+            return false;
+        }
+        out.appendNumbers(batch);
+        return true;
+    }
+
+    private void readOneByOne(CopyBlock block, ColumnBatch batch, String charset) {
+        byte[] text = block.bytes;
+        for (int row = 0, value = 0; row < batch.rows; row++) {
+            if (batch.present[row] == 0) {
+                out.appendNull();
+                continue;
+            }
+            int start = batch.starts[value];
+            int end = batch.ends[value++];
             try {
-                if (text[start] == '\\' && end - start == 2 && text[start + 1] == 'N') {
-                    out.appendNull();
-                } else if (needsDecoding || reader == null) {
+                if (needsDecoding || reader == null) {
                     readText(text, start, end, charset);
                 } else {
                     reader.read(text, start, end);

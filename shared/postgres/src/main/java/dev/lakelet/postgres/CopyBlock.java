@@ -1,6 +1,7 @@
 package dev.lakelet.postgres;
 
 import dev.lakelet.RefusedException;
+import dev.lakelet.parquet.ColumnBatch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ final class CopyBlock {
     int rows;
     final int fields;
 
+    private final ColumnBatch batch = new ColumnBatch();
     private final InputStream in;
     private final CopyLayout layout;
     private long line;
@@ -55,6 +57,31 @@ final class CopyBlock {
             split();
         }
         return true;
+    }
+
+    /** Finds one field of each row. It does not branch on NULLs, which come at random. */
+    ColumnBatch column(int field) {
+        batch.start(rows);
+        byte[] text = bytes;
+        int[] separators = ends;
+        boolean last = field == fields - 1;
+        int values = 0;
+        for (int row = 0, index = field; row < rows; row++, index += fields) {
+            int start = separators[index] + 1;
+            int end = separators[index + 1];
+            // COPY escapes every carriage return in a value, so a bare one is half of a Windows line end.
+            if (last && end > start && text[end - 1] == '\r') {
+                end--;
+            }
+            int unlikeNull = (text[start] ^ '\\') | (text[start + 1] ^ 'N') | ((end - start) ^ 2);
+            int present = (unlikeNull | -unlikeNull) >>> 31;
+            batch.present[row] = (byte) present;
+            batch.starts[values] = start;
+            batch.ends[values] = end;
+            values += present;
+        }
+        batch.values = values;
+        return batch;
     }
 
     RefusedException refuse(int row, String problem) {

@@ -1,6 +1,7 @@
 package dev.lakelet.postgres;
 
 import com.google.common.base.Utf8;
+import dev.lakelet.parquet.ColumnBatch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -33,6 +34,15 @@ final class CopyText {
         long tail = (1L << ((end - position) * Byte.SIZE)) - 1;
         found |= suspects((long) WORDS.get(text, position)) & tail;
         return (found & HIGH_BITS) == 0;
+    }
+
+    static boolean arePlain(byte[] text, ColumnBatch batch) {
+        for (int i = 0; i < batch.values; i++) {
+            if (!isPlain(text, batch.starts[i], batch.ends[i])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Sets the high bit in the first byte that is zero, a backslash or beyond ASCII, and maybe in later ones. */

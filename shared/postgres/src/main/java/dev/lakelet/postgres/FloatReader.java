@@ -2,21 +2,27 @@ package dev.lakelet.postgres;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
+import dev.lakelet.parquet.ColumnBatch;
 
 /** Reads real and double precision, with however many digits the server's version printed. */
 record FloatReader(ColumnSink sink, boolean single) implements ValueReader {
     @Override
     public void read(byte[] text, int start, int end) {
+        sink.appendLong(bits(text, start, end));
+    }
+
+    @Override
+    public boolean readNumbers(byte[] text, ColumnBatch batch) {
+        for (int i = 0; i < batch.values; i++) {
+            batch.numbers[i] = bits(text, batch.starts[i], batch.ends[i]);
+        }
+        return true;
+    }
+
+    private long bits(byte[] text, int start, int end) {
         boolean number = end > start && (ValueReader.isDigit(text[end - 1]) || text[end - 1] == '.');
         double value = number ? number(text, start, end) : special(text, start, end);
-        if (sink.out == null) {
-            return;
-        }
-        if (single) {
-            sink.out.appendFloat((float) value);
-        } else {
-            sink.out.appendDouble(value);
-        }
+        return single ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
     }
 
     private double number(byte[] text, int start, int end) {

@@ -1,5 +1,6 @@
 package dev.lakelet.postgres;
 
+import dev.lakelet.parquet.ColumnBatch;
 import java.nio.charset.StandardCharsets;
 
 /** Reads smallint, integer and bigint. */
@@ -8,6 +9,18 @@ record IntegerReader(ColumnSink sink, String name, long largest) implements Valu
 
     @Override
     public void read(byte[] text, int start, int end) {
+        sink.appendLong(value(text, start, end));
+    }
+
+    @Override
+    public boolean readNumbers(byte[] text, ColumnBatch batch) {
+        for (int i = 0; i < batch.values; i++) {
+            batch.numbers[i] = value(text, batch.starts[i], batch.ends[i]);
+        }
+        return true;
+    }
+
+    private long value(byte[] text, int start, int end) {
         boolean negative = text[start] == '-';
         int first = negative || text[start] == '+' ? start + 1 : start;
         if (first >= end) {
@@ -30,7 +43,7 @@ record IntegerReader(ColumnSink sink, String name, long largest) implements Valu
         if (value > largest || value < -largest - 1) {
             throw outOfRange();
         }
-        sink.appendLong(value);
+        return value;
     }
 
     private long readLong(byte[] text, int start, int end) {

@@ -1,6 +1,7 @@
 package dev.lakelet.postgres;
 
 import dev.lakelet.parquet.ColumnAppender;
+import dev.lakelet.parquet.ColumnBatch;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.LongStream;
@@ -49,6 +50,32 @@ record NumericReader(ColumnSink sink, PgType type, Types.DecimalType target) imp
                 appendWide(sink.out, text, first, last, zeros, negative);
             }
         }
+    }
+
+    /** For a column with a declared scale, whose values PostgreSQL prints with just so many decimals. */
+    @Override
+    public boolean readNumbers(byte[] text, ColumnBatch batch) {
+        int scale = target.scale();
+        if (!LakeTypes.isDeclared(type) || target.precision() > LONG_DIGITS || scale < 1 || scale > Long.BYTES) {
+            return false;
+        }
+        int mostWhole = Math.min(Long.BYTES, target.precision() - scale);
+        for (int i = 0; i < batch.values; i++) {
+            int sign = text[batch.starts[i]] == '-' ? 1 : 0;
+            int first = batch.starts[i] + sign;
+            int point = batch.ends[i] - scale - 1;
+            if (point <= first || point - first > mostWhole || text[point] != '.') {
+                return false;
+            }
+            long whole = DigitWords.at(text, first);
+            long fraction = DigitWords.at(text, point + 1);
+            if (DigitWords.count(whole) < point - first || DigitWords.count(fraction) < scale) {
+                return false;
+            }
+            long size = DigitWords.value(whole, point - first) * POWERS[scale] + DigitWords.value(fraction, scale);
+            batch.numbers[i] = (size ^ -sign) + sign;
+        }
+        return true;
     }
 
     private static int skipDigits(byte[] text, int start, int end) {

@@ -1,5 +1,6 @@
 package dev.lakelet.postgres;
 
+import dev.lakelet.parquet.ColumnBatch;
 import java.time.LocalDate;
 import java.time.Year;
 
@@ -53,6 +54,24 @@ final class TimeReader implements ValueReader {
         } else {
             sink.appendLong(day);
         }
+    }
+
+    @Override
+    public boolean readNumbers(byte[] text, ColumnBatch batch) {
+        for (int i = 0; i < batch.values; i++) {
+            int start = batch.starts[i];
+            int end = batch.ends[i];
+            long value = kind == PgType.TypeKind.DATE
+                    ? UsualTimes.days(text, start, end)
+                    : kind == PgType.TypeKind.TIMESTAMP
+                            ? UsualTimes.micros(text, start, end)
+                            : UsualTimes.microsInUtc(text, start, end);
+            if (value == UsualTimes.UNUSUAL) {
+                return false;
+            }
+            batch.numbers[i] = value;
+        }
+        return true;
     }
 
     /** Years begin in March here, which puts the leap day last and avoids branches that are hard to predict. */

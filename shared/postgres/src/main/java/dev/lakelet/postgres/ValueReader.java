@@ -1,5 +1,6 @@
 package dev.lakelet.postgres;
 
+import dev.lakelet.parquet.ColumnBatch;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.apache.iceberg.types.Type;
@@ -14,6 +15,15 @@ interface ValueReader {
      * @throws BadValueException if it is not a value of the type
      */
     void read(byte[] text, int start, int end);
+
+    /**
+     * Fills in a batch's numbers, and appends nothing. Each reader has a loop of its own, in which the compiler knows its type.
+     *
+     * @return false if the values are no numbers, or one of them needs {@link #read}
+     */
+    default boolean readNumbers(byte[] text, ColumnBatch batch) {
+        return false;
+    }
 
     /** @param target the lake type to write, which is one that {@link LakeTypes} gives when no text is needed */
     static ValueReader of(PgType type, Type target, ColumnSink sink) {
