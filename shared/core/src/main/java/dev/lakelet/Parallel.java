@@ -15,14 +15,26 @@ import java.util.stream.Stream;
 public final class Parallel {
     private static final int WIDTH = 16;
 
+    /** One more than there are cores, since each waits for the store now and then. Memory sets the upper bound. */
+    public static final int BUSY_WIDTH = Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
+
     private Parallel() {}
 
     /** The results in the items' order. The first failure in that order is thrown, and later items may be skipped. */
     public static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
+        return map(items, WIDTH, work);
+    }
+
+    /** The same for work that keeps a core busy. */
+    public static <T, R> List<R> onCores(Collection<T> items, Function<T, R> work) {
+        return map(items, BUSY_WIDTH, work);
+    }
+
+    private static <T, R> List<R> map(Collection<T> items, int width, Function<T, R> work) {
         if (items.size() <= 1) {
             return items.stream().map(work).toList();
         }
-        try (ExecutorService threads = Executors.newFixedThreadPool(Math.min(WIDTH, items.size()))) {
+        try (ExecutorService threads = Executors.newFixedThreadPool(Math.min(width, items.size()))) {
             List<Future<R>> futures = items.stream()
                     .map(item -> threads.submit(() -> work.apply(item)))
                     .toList();

@@ -143,6 +143,17 @@ class BigFilesTest {
         assertThat(ranged.rows()).hasSize(3 * 5553);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Count,20000\n", "TRAILER,0020000\n"})
+    void asksAboutALastLineThatCountsTheRowsOfAllRanges(String last) {
+        String csv = "t,n\n" + join(20_000, row -> "row," + row % 7 + "\n", "") + last;
+
+        for (FileLake lake : List.of(plain, ranged)) {
+            assertThatThrownBy(() -> lake.put("a.csv", csv))
+                    .hasMessageContaining("line 20002 may be a row, or the count of the rows above it");
+        }
+    }
+
     @Test
     void readsRangesThoughARowLacksACell() {
         String rows = "row,x,2\n".repeat(5553);

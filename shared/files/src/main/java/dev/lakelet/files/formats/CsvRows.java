@@ -36,6 +36,7 @@ record CsvRows(Dialect dialect, boolean quotesProven, ReadOptions options, Grid 
                                 part, dialect, expected.get(), options, quotesProven, line -> inspect(line, body)),
                         sink.rangeBytes());
                 sink.ranges(ranges);
+                body.resume(ranges.rows());
                 scanner.nextLine += ranges.lines();
                 add(scanner.over(ranges.tail()));
                 return;

@@ -25,7 +25,7 @@ import org.apache.commons.io.function.IOSupplier;
  * row by row, since they are where a table's layout shows. The middle must be nothing but rows.
  */
 public final class RowRanges {
-    private static final int MOST_THREADS = 8;
+
     private static final int HEAD_BYTES = 256 << 10;
     private static final int TAIL_BYTES = 32 << 10;
     private static final int TAIL_ROWS = 8;
@@ -54,6 +54,7 @@ public final class RowRanges {
 
         private final Splitter splitter;
         private final CellBlock block;
+        private long rows;
 
         private Range(int number, TextRange text, String reading, Splitter splitter, CellBlock block) {
             this.number = number;
@@ -69,6 +70,7 @@ public final class RowRanges {
             try {
                 block.rows = 0;
                 splitter.fill(block);
+                rows += block.rows;
                 return block;
             } catch (RefusedException | CharacterCodingException _) {
                 throw new IrregularFileException();
@@ -88,6 +90,7 @@ public final class RowRanges {
     private final int rangeBytes;
     private final int spared;
     private final AtomicLong lines = new AtomicLong();
+    private final AtomicLong rows = new AtomicLong();
     private final TextRange tail = new TextRange();
 
     RowRanges(Source source, int columns, Function<TextRange, Splitter> splitters, int rangeBytes) {
@@ -125,12 +128,11 @@ public final class RowRanges {
         AtomicInteger cut = new AtomicInteger();
         AtomicBoolean over = new AtomicBoolean();
         lines.set(0);
+        rows.set(0);
         try (InputStream stream = source.text().get()) {
             stream.skipNBytes(source.start());
             RangeCutter cutter = new RangeCutter(stream, source.dialect());
-            // One more than there are cores, since each waits for the store at the end of a range.
-            int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors() + 1);
-            Parallel.forEach(IntStream.range(0, threads).boxed().toList(), _ -> {
+            Parallel.forEach(IntStream.range(0, Parallel.BUSY_WIDTH).boxed().toList(), _ -> {
                 TextRange range = new TextRange();
                 CellBlock block = new CellBlock(columns);
                 try {
@@ -146,7 +148,9 @@ public final class RowRanges {
                             throw new IrregularFileException();
                         }
                         Splitter splitter = splitters.apply(range);
-                        results.put(number, work.apply(new Range(number, range, reading, splitter, block)));
+                        Range part = new Range(number, range, reading, splitter, block);
+                        results.put(number, work.apply(part));
+                        rows.addAndGet(part.rows);
                         lines.addAndGet(splitter.lines());
                     }
                 } catch (IOException e) {
@@ -163,6 +167,10 @@ public final class RowRanges {
     /** How many lines the ranges had. */
     long lines() {
         return lines.get();
+    }
+
+    long rows() {
+        return rows.get();
     }
 
     /** What follows the ranges, once they have been read. */

@@ -141,6 +141,11 @@ final class TableBody {
         return Optional.of(sender.expected(looks).orElseThrow(IrregularFileException::new));
     }
 
+    /** Goes on after a {@link #pause}, in which so many rows were read. */
+    void resume(long rowsInRanges) {
+        rows += rowsInRanges;
+    }
+
     /** Whether a line in a range may be a header, a title or a subtotal. Any thread may ask. */
     boolean mayBeNoRow(GridLine line) {
         return line.repeats(header)
