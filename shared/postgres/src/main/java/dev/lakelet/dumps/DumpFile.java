@@ -32,6 +32,8 @@ record DumpFile(DumpFormat format, ByteSource source, boolean signed, boolean un
         SPLITTABLE_SCRIPT,
         STREAMED_SCRIPT,
         CUSTOM,
+        /** A custom archive that was packed again as a whole, so that it can only be read from its start. */
+        STREAMED_CUSTOM,
         TAR,
         DIRECTORY
     }
@@ -57,7 +59,8 @@ record DumpFile(DumpFormat format, ByteSource source, boolean signed, boolean un
         }
         if (head.startsWith("PGDMP")) {
             boolean listsFiles = head.length() > FORMAT_OFFSET && head.charAt(FORMAT_OFFSET) != 1;
-            return new DumpFile(listsFiles ? DumpFormat.DIRECTORY : DumpFormat.CUSTOM, source, true, false, false);
+            DumpFormat custom = layers > 0 ? DumpFormat.STREAMED_CUSTOM : DumpFormat.CUSTOM;
+            return new DumpFile(listsFiles ? DumpFormat.DIRECTORY : custom, source, true, false, false);
         }
         if (head.startsWith("ustar", TAR_MAGIC_OFFSET)) {
             return new DumpFile(DumpFormat.TAR, source, head.startsWith(DumpFolders.CONTENTS), false, false);

@@ -145,7 +145,8 @@ public final class DumpReader {
             Optional<ReadProgress> reached = refusing(() -> switch (form.format()) {
                 case SPLITTABLE_SCRIPT -> script(context, ScriptMode.SPLITTABLE_FILE, form, pass, index);
                 case STREAMED_SCRIPT -> script(context, ScriptMode.STREAMED_FILE, form, pass, null);
-                case CUSTOM -> archive(context, new CustomContainer(inputs, form.source()), pass);
+                case CUSTOM -> archive(context, new CustomContainer(inputs, form.source(), upload), pass);
+                case STREAMED_CUSTOM -> archive(context, new CustomContainer(inputs, form.source(), null), pass);
                 case TAR -> archive(context, new TarContainer(inputs, form.source(), pace), pass);
                 case DIRECTORY -> archive(context, new DirectoryContainer(inputs, upload, folders.files(upload)), pass);
             });

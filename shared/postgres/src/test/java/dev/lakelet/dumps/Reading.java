@@ -123,7 +123,7 @@ final class Reading {
         }
     }
 
-    private void count(int bytes) {
+    private synchronized void count(int bytes) {
         bytesInThisCall += bytes;
         mostBytesInACall = Math.max(mostBytesInACall, bytesInThisCall);
     }

@@ -1,5 +1,6 @@
 package dev.lakelet.dumps.archive;
 
+import com.google.common.primitives.Bytes;
 import dev.lakelet.dumps.archive.Container.ArchiveMember;
 import dev.lakelet.dumps.archive.Container.MemberPlace;
 import dev.lakelet.dumps.catalog.PgName;
@@ -16,8 +17,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +47,32 @@ public final class ArchiveReader {
      *
      * @param table null for what is only passed over, such as large objects
      * @param copyStatement empty if the data is INSERT statements
+     * @param waitsAt where it lies, while it is yet to be unpacked {@link SideBySide}
+     * @param unpacked what came of that
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record PendingData(String member, @Nullable PgName table, byte[] copyStatement) {}
+    record PendingData(
+            String member,
+            @Nullable PgName table,
+            byte[] copyStatement,
+            @Nullable MemberPlace waitsAt,
+            SideBySide.@Nullable Unpacked unpacked) {
+        static PendingData passedOver(String member) {
+            return new PendingData(member, null, new byte[0], null, null);
+        }
+
+        boolean isWaiting() {
+            return waitsAt != null;
+        }
+
+        PendingData waitingAt(MemberPlace place) {
+            return new PendingData(member, table, copyStatement, place, null);
+        }
+
+        PendingData with(SideBySide.@Nullable Unpacked rows) {
+            return new PendingData(member, table, copyStatement, null, rows);
+        }
+    }
 
     /**
      * @param listed whether the table of contents has been read
@@ -89,6 +115,15 @@ public final class ArchiveReader {
         MemberPlace place = from.place();
         Optional<ArchiveMember> next =
                 place == null ? container.next(pending.sequencedKeySet()) : Optional.of(container.resume(place));
+        if (next.isPresent() && pending.values().stream().anyMatch(PendingData::isWaiting)) {
+            List<PendingData> all = new SideBySide(container, from.compression(), context.spool(), context.deadline())
+                    .unpack(from.pending());
+            if (all.stream().anyMatch(PendingData::isWaiting)) {
+                return Optional.of(new ArchiveProgress(
+                        true, all, from.compression(), next.get().place(), from.within()));
+            }
+            all.forEach(data -> pending.put(data.member(), data));
+        }
         ScriptPosition within = from.within();
         for (boolean first = true; next.isPresent(); first = false, within = ScriptPosition.START) {
             ArchiveMember member = next.get();
@@ -97,7 +132,7 @@ public final class ArchiveReader {
             if (!first && context.deadline().isDue()) {
                 pause = Optional.of(ScriptPosition.START);
             } else if (data != null && data.table() != null) {
-                pause = readRows(data.table(), script(data, member), within);
+                pause = readRows(data.table(), data, member, within);
             }
             if (pause.isPresent()) {
                 return Optional.of(new ArchiveProgress(
@@ -116,11 +151,13 @@ public final class ArchiveReader {
     private ArchiveProgress readContents() throws IOException {
         TableOfContents toc = container.open();
         List<PendingData> pending = new ArrayList<>();
+        Map<String, Long> offsets = new HashMap<>();
         boolean qualified = false;
         long copyBytes = 0;
         for (Optional<TableOfContents.TocEntry> next = toc.next(); next.isPresent(); next = toc.next()) {
             TableOfContents.TocEntry entry = next.get();
             PgName name = new PgName(text(entry.schema()), text(entry.name()));
+            offsets.put(entry.member(), entry.offset());
             qualified |= entry.kind().equals("SEARCHPATH");
             if (DEFINITIONS.contains(entry.kind())) {
                 if (!qualified) {
@@ -128,24 +165,26 @@ public final class ArchiveReader {
                 }
                 define(entry, name);
             } else if (entry.isTableData()) {
-                pending.add(new PendingData(entry.member(), name, entry.copyStatement()));
+                pending.add(new PendingData(entry.member(), name, entry.copyStatement(), null, null));
                 copyBytes += entry.copyStatement().length
                         + entry.member().length()
                         + entry.name().length
                         + entry.schema().length;
             } else if (!entry.member().isEmpty() && container instanceof CustomContainer) {
-                pending.add(new PendingData(entry.member(), null, new byte[0]));
+                pending.add(PendingData.passedOver(entry.member()));
             }
             DumpLimits.check(pending.size(), DumpLimits.DATA_BLOCKS, "blocks of rows");
             DumpLimits.check(copyBytes, DumpLimits.STATEMENT_BYTES, "for the list of an archive's data");
         }
         if (container instanceof TarContainer) { // the file is read again from its start, so one toc.dat is expected
-            pending.add(new PendingData(ArchiveFile.TOC, null, new byte[0]));
+            pending.add(PendingData.passedOver(ArchiveFile.TOC));
         }
         if (pending.stream().map(PendingData::member).distinct().count() < pending.size()) {
             throw BadDumpException.damaged("its table of contents gives two tables the same data");
         }
-        return new ArchiveProgress(true, pending, toc.compression(), null, ScriptPosition.START);
+        List<PendingData> chosen = SideBySide.choose(
+                pending, container.places(offsets), context.deadline().stride());
+        return new ArchiveProgress(true, chosen, toc.compression(), null, ScriptPosition.START);
     }
 
     private void define(TableOfContents.TocEntry entry, PgName name) throws IOException {
@@ -157,12 +196,19 @@ public final class ArchiveReader {
         }
     }
 
-    private Optional<ScriptPosition> readRows(PgName table, ByteSource script, ScriptPosition from) {
+    private Optional<ScriptPosition> readRows(
+            PgName table, PendingData data, ArchiveMember member, ScriptPosition from) {
         String place = context.label() + ", table " + table;
         try {
             searchIn(table.schema());
             context.announce(table);
-            ScriptReader.Stop stop = ScriptReader.read(context, ScriptMode.ARCHIVED_ROWS, script, from, null);
+            SideBySide.Unpacked unpacked = data.unpacked();
+            if (unpacked != null && unpacked.start() == member.place().start()) {
+                takeUnpacked(data, unpacked);
+                return Optional.empty();
+            }
+            ScriptReader.Stop stop =
+                    ScriptReader.read(context, ScriptMode.ARCHIVED_ROWS, script(data, member), from, null);
             return stop instanceof ScriptReader.Paused(ScriptPosition position)
                     ? Optional.of(position)
                     : Optional.empty();
@@ -171,6 +217,15 @@ public final class ArchiveReader {
         } catch (BadDumpException e) {
             throw e.at(place);
         }
+    }
+
+    /** With the rows in the spool, all that is left to read is the COPY statement and the line that ends them. */
+    private void takeUnpacked(PendingData data, SideBySide.Unpacked unpacked) throws IOException {
+        context.spool().add(unpacked.rows());
+        ByteSource script =
+                _ -> new ByteArrayInputStream(Bytes.concat(data.copyStatement(), new byte[] {'\\', '.', '\n'}));
+        ScriptReader.read(context, ScriptMode.ARCHIVED_DEFINITION, script, ScriptPosition.START, null);
+        container.passMember(unpacked.end());
     }
 
     /** The COPY statement, which the table of contents holds, and then the data. */

@@ -2,10 +2,12 @@ package dev.lakelet.dumps.archive;
 
 import dev.lakelet.dumps.input.ByteSource;
 import dev.lakelet.dumps.input.Compression;
+import dev.lakelet.dumps.input.ReadDeadline;
 import dev.lakelet.dumps.input.UploadStreams;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,28 @@ public abstract sealed class Container implements Closeable permits CustomContai
 
     /** The next member, which may be one that is not wanted; empty when there are no more to be found. */
     abstract Optional<ArchiveMember> next(SequencedSet<String> wanted) throws IOException;
+
+    /**
+     * Where the members lie that can be read without passing the others, with their packed sizes.
+     *
+     * @param offsets what the table of contents says of each member
+     */
+    Map<String, MemberPlace> places(Map<String, Long> offsets) {
+        return Map.of();
+    }
+
+    /** The same archive for another thread, if it has {@link #places}. */
+    Container another(ReadDeadline deadline) {
+        throw new UnsupportedOperationException("this archive is read in order");
+    }
+
+    /** Passes the rest of the present member, and returns where it ended. */
+    long endOfMember() throws IOException {
+        return 0;
+    }
+
+    /** Passes the present member unread, given its {@linkplain #endOfMember end}. */
+    void passMember(long end) throws IOException {}
 
     /** Reads what is left, so that a checksum at the end of the file is seen. */
     void finish() throws IOException {

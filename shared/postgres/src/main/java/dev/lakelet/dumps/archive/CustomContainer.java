@@ -5,13 +5,21 @@ import dev.lakelet.dumps.input.BlockInput;
 import dev.lakelet.dumps.input.ByteSource;
 import dev.lakelet.dumps.input.Compression;
 import dev.lakelet.dumps.input.LandmarkTracker;
+import dev.lakelet.dumps.input.ReadDeadline;
 import dev.lakelet.dumps.input.StreamLayer;
 import dev.lakelet.dumps.input.UploadStreams;
+import dev.lakelet.storage.ObjectInfo;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** {@code pg_dump -Fc}: the table of contents, then a numbered block for each table, packed and cut into chunks. */
 public final class CustomContainer extends Container {
@@ -20,12 +28,52 @@ public final class CustomContainer extends Container {
     /** One block may hold all large objects, so each counts as a member, named by this and the block's number. */
     private static final String LARGE_OBJECT = "a large object of ";
 
+    private static final int BLOCK_HEADER_BYTES = 2 + ArchiveInput.INTEGER_BYTES;
+
+    private final @Nullable ObjectInfo file;
     private InputStream block = InputStream.nullInputStream();
     private String current = "";
     private Compression compression = Compression.NONE;
 
-    public CustomContainer(UploadStreams inputs, ByteSource source) {
+    /** @param file the upload, unless the archive has been packed again as a whole */
+    public CustomContainer(UploadStreams inputs, ByteSource source, @Nullable ObjectInfo file) {
         super(inputs, source);
+        this.file = file;
+    }
+
+    @Override
+    Map<String, MemberPlace> places(Map<String, Long> offsets) {
+        if (file == null) {
+            return Map.of();
+        }
+        NavigableSet<Long> borders = new TreeSet<>(offsets.values());
+        borders.add(file.size());
+        Map<String, MemberPlace> places = new HashMap<>();
+        offsets.forEach((name, offset) -> {
+            Long end = borders.higher(offset);
+            if (offset > 0 && end != null) {
+                places.put(name, new MemberPlace(name, offset + BLOCK_HEADER_BYTES, end - offset));
+            }
+        });
+        return places;
+    }
+
+    @Override
+    Container another(ReadDeadline deadline) {
+        UploadStreams own = inputs.another(deadline);
+        return new CustomContainer(own, own.object(Objects.requireNonNull(file)), file);
+    }
+
+    @Override
+    long endOfMember() throws IOException {
+        block.transferTo(OutputStream.nullOutputStream());
+        return in.offset();
+    }
+
+    @Override
+    void passMember(long end) throws IOException {
+        block = InputStream.nullInputStream();
+        in.seek(end);
     }
 
     @Override
@@ -41,11 +89,11 @@ public final class CustomContainer extends Container {
 
     @Override
     Optional<ArchiveMember> next(SequencedSet<String> wanted) throws IOException {
-        block.transferTo(OutputStream.nullOutputStream());
+        long position = endOfMember();
         if (current.startsWith(LARGE_OBJECT)) {
             return Optional.of(largeObject(current.substring(LARGE_OBJECT.length())));
         }
-        long position = in.offset();
+
         int kind = wanted.isEmpty() ? -1 : in.read();
         if (kind < 0) {
             return Optional.empty();

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.lakelet.dumps.input.BadDumpException;
 import dev.lakelet.dumps.input.Compression;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** Reads an archive's header and table of contents, in the formats 1.12 to 1.16 of PostgreSQL 9.0 to 18. */
@@ -20,9 +23,17 @@ final class TableOfContents {
      *
      * @param member what stands for the entry's data: its file's name, or in a custom archive its number; empty if it has
      *     none
+     * @param offset of its block in a custom archive; 0 in any other, and in one that was written to a pipe
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record TocEntry(String kind, byte[] schema, byte[] name, byte[] definition, byte[] copyStatement, String member) {
+    record TocEntry(
+            String kind,
+            byte[] schema,
+            byte[] name,
+            byte[] definition,
+            byte[] copyStatement,
+            String member,
+            long offset) {
         boolean isTableData() {
             return kind.equals("TABLE DATA") && !member.isEmpty();
         }
@@ -94,17 +105,20 @@ final class TableOfContents {
             // The entries that this one depends on come before it anyway.
         }
         String member = custom ? readCustomMember(number) : new String(in.readString(), ISO_8859_1);
+        long offset = custom ? readOffset() : 0;
         if (kind.equals("TABLE DATA") && (!hasData || member.isEmpty())) {
             throw BadDumpException.damaged("its table of contents does not say where a table's data is");
         }
-        return Optional.of(new TocEntry(kind, schema, name, definition, copyStatement, hasData ? member : ""));
+        return Optional.of(new TocEntry(kind, schema, name, definition, copyStatement, hasData ? member : "", offset));
     }
 
-    /** The offset is not needed, and an archive that was written to a pipe has none. */
     private String readCustomMember(int number) throws IOException {
-        int state = in.readByte();
-        in.readExactly(offsetBytes);
-        return state == OFFSET_WITHOUT_DATA ? "" : Integer.toString(number);
+        return in.readByte() == OFFSET_WITHOUT_DATA ? "" : Integer.toString(number);
+    }
+
+    private long readOffset() throws IOException {
+        byte[] bytes = Arrays.copyOf(in.readExactly(offsetBytes), Long.BYTES);
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong();
     }
 
     private Compression readCompression() throws IOException {

@@ -26,6 +26,11 @@ public final class ReadDeadline {
         return new ReadDeadline(new Deadline(clock, Instant.MAX), Integer.MAX_VALUE);
     }
 
+    /** The same for another thread. */
+    public ReadDeadline another() {
+        return new ReadDeadline(deadline, stride);
+    }
+
     public long stride() {
         return stride;
     }

@@ -43,6 +43,11 @@ public final class UploadStreams {
         return new UploadStreams(store, ReadDeadline.unhurried(clock), new Landmarks(), null);
     }
 
+    /** For another thread, whose reading ends within this function call. */
+    public UploadStreams another(ReadDeadline pace) {
+        return new UploadStreams(store, pace, new Landmarks(), null);
+    }
+
     /** The store's failures are thrown unchecked, so that they are retried and never blamed on the dump. */
     public ByteSource object(ObjectInfo object) {
         return offset -> new Fetched(object, offset);

@@ -7,6 +7,7 @@ import dev.lakelet.storage.ObjectWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowSpool implements AutoCloseable {
     private static final long PIECE_BYTES = 256L * DumpLimits.MIB;
+
+    /** Rows that are in the workspace, with the ETags of their pieces. */
+    public record Stored(List<RowRange> slices, Map<String, String> etags) {}
 
     private final Workspace work;
     private final long chunkBytes;
@@ -37,6 +41,23 @@ public final class RowSpool implements AutoCloseable {
         this.chunkBytes = chunkBytes;
         this.etags = etags;
         key = newKey();
+    }
+
+    /** For another thread. What it {@linkplain #store stores} can be {@linkplain #add(Stored) added} to this one. */
+    public RowSpool another() {
+        return new RowSpool(work, chunkBytes, new HashMap<>());
+    }
+
+    public Stored store() {
+        List<RowRange> rows = take();
+        commit();
+        return new Stored(rows, etags);
+    }
+
+    public void add(Stored rows) {
+        endSlice();
+        slices.addAll(rows.slices());
+        etags.putAll(rows.etags());
     }
 
     /** Adds a row, given without its line feed. */
