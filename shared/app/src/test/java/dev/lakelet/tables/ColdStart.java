@@ -6,5 +6,6 @@ public final class ColdStart {
     /** As if the process had just started. */
     public static void forgetMetadata() {
         MetadataFiles.CACHE.invalidateAll();
+        Manifests.CACHE.invalidateAll();
     }
 }

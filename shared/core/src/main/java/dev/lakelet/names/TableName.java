@@ -32,7 +32,8 @@ public record TableName(String schema, String table) implements Comparable<Table
 
     @Override
     public int compareTo(TableName other) {
-        return toString().compareTo(other.toString());
+        int bySchema = schema.compareTo(other.schema);
+        return bySchema != 0 ? bySchema : table.compareTo(other.table);
     }
 
     @JsonValue

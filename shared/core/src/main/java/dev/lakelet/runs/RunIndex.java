@@ -65,6 +65,9 @@ public final class RunIndex {
         }
     }
 
+    /** Every run that ends adds itself to the newest segment, which is dear to parse. */
+    private static final Documents.LastRead<Segment> LAST_READ = new Documents.LastRead<>();
+
     private final Documents<Run> records;
     private final ActiveAttempts active;
     private final Documents<Segment> segments;
@@ -75,7 +78,7 @@ public final class RunIndex {
     RunIndex(ObjectStore state, Documents<Run> records, ActiveAttempts active) {
         this.records = records;
         this.active = active;
-        this.segments = new Documents<>(state, FOLDER + "/segments", Segment.class);
+        this.segments = new Documents<>(state, FOLDER + "/segments", Segment.class).sharing(LAST_READ);
         this.marks = new Documents<>(state, FOLDER + "/marks", Boolean.class);
         this.gathered = new Memo<>(state, "runs-under-way", ListedRun.class);
     }

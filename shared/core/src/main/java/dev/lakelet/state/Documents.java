@@ -37,7 +37,7 @@ public final class Documents<T> {
 
     public record Revised<V>(String revision, V value) {}
 
-    /** The document that was parsed last, to be kept for longer than the {@link Documents} that read it. */
+    /** The document that was parsed or updated last, to be kept for longer than the {@link Documents} that read it. */
     public static final class LastRead<V> {
         private byte[] bytes = {};
         private @Nullable Envelope<V> envelope;
@@ -48,6 +48,11 @@ public final class Documents<T> {
                 bytes = stored;
             }
             return envelope;
+        }
+
+        private synchronized void wrote(byte[] stored, Envelope<V> written) {
+            bytes = stored;
+            envelope = written;
         }
     }
 
@@ -148,6 +153,9 @@ public final class Documents<T> {
             if (stored.isPresent()
                     ? store.putIfMatch(key(name), bytes, stored.get().etag())
                     : store.putIfAbsent(key(name), bytes)) {
+                if (lastRead != null) {
+                    lastRead.wrote(bytes, new Envelope<>(FORMAT, write, next));
+                }
                 return next;
             }
             LockSupport.parkNanos(

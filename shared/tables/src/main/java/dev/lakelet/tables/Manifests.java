@@ -1,5 +1,8 @@
 package dev.lakelet.tables;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.lakelet.parquet.PositionDeletes;
 import dev.lakelet.parquet.TrimmedFile;
@@ -38,6 +41,19 @@ import org.apache.iceberg.io.OutputFile;
  * planning a query costs the same after a thousand commits, and one version can be rewritten or expired by itself.
  */
 final class Manifests {
+    /** In files times columns, which is a few megabytes. */
+    private static final long CACHED_FIGURES = 20_000;
+
+    /** Each step of a run asks for the same few versions' files. Neither of the two files in a key ever changes. */
+    static final Cache<Listing, List<DataFile>> CACHE = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(CACHED_FIGURES)
+            .<Listing, List<DataFile>>weigher(
+                    (listing, files) -> Ints.saturatedCast((1L + files.size()) * (10 + listing.columns())))
+            .build();
+
+    private record Listing(String metadataFile, String manifestList, int columns) {}
+
     private Manifests() {}
 
     /** A parentless snapshot of exactly these files, under the table's current schema. Nothing is committed. */
@@ -64,6 +80,20 @@ final class Manifests {
     }
 
     static List<DataFile> read(TableMetadata table, FileIO io, Snapshot snapshot) {
+        if (table.metadataFileLocation() == null || snapshot.manifestListLocation() == null) {
+            return load(table, io, snapshot);
+        }
+        Listing listing =
+                new Listing(table.metadataFileLocation(), snapshot.manifestListLocation(), table.lastColumnId());
+        List<DataFile> files = CACHE.getIfPresent(listing);
+        if (files == null) {
+            files = load(table, io, snapshot);
+            CACHE.put(listing, files);
+        }
+        return files;
+    }
+
+    private static List<DataFile> load(TableMetadata table, FileIO io, Snapshot snapshot) {
         Map<String, TrimmedFile.Deletes> deletes = new HashMap<>();
         for (ManifestFile manifest : snapshot.deleteManifests(io)) {
             forEach(
@@ -77,7 +107,7 @@ final class Manifests {
                 files.add(own == null ? file.copy() : new TrimmedFile(file.copy(), own));
             });
         }
-        return files;
+        return List.copyOf(files);
     }
 
     /** All get one sequence number, which is enough for position deletes to apply. */
