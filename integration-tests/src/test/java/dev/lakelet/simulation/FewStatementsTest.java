@@ -39,8 +39,9 @@ class FewStatementsTest {
 
     @Test
     void aSmallRunWithPlainChecksIsOneStatement() {
-        define("checks: [{unique: [v, id]}, {not_null: id}, {row_count: {min: 2, max: 2}},"
-                + " {accepted_values: {column: v, values: [a, b]}}]");
+        define(
+                "checks: [{unique: [v, id]}, {not_null: id}, {row_count: {min: 2, max: 2}},"
+                        + " {accepted_values: {column: v, values: [a, b]}}, {expression: id > 0 AND \"ID\" BETWEEN -1 AND 2.0}]");
 
         assertThat(statementsToLoad(COLUMNS, "1|a", "2|a")).isEqualTo(1);
         assertThat(rows()).containsExactly("1|a", "2|a");
@@ -62,6 +63,41 @@ class FewStatementsTest {
 
         assertThat(lastRun().error()).contains(error).doesNotContain("expression");
         assertThat(rows()).containsExactly("1|a", "2|b");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            n >= 0; 0,\\N,7; 0; 1
+            n >= 0; \\N,\\N; 0; 1
+            (n < 7.01) and n > -0.01; 0,7; 0; 1
+            n >= 0; -1,7; 1; 3
+            n > 0; 0,7; 1; 3
+            n < 7.00; 0,7; 1; 3
+            n <= 6.99 AND n >= 0; 0,7; 1; 3
+            n = 7; 7,8; 1; 3
+            n BETWEEN 0 AND 7; -1,3,8; 2; 3
+            n NOT BETWEEN 3 AND 4; 1,3,7; 1; 3
+            n <> 3; 1,3,7; 1; 3
+            n < 3 OR n > 4; 1,3,7; 1; 3
+            NOT n > 5; 6,7; 2; 3
+            n - 5 > 0; 1,7; 1; 3
+            n > 0 AND n < n + 1; 1,7; 0; 2
+            """)
+    void aRangeOfNumbersIsProvenOnlyWhereTheFilesBoundsKeepToIt(
+            String condition, String rows, int failing, int statements) {
+        String columns = "n integer";
+        statementsToLoad(columns, "\\N");
+        lake.transformations()
+                .save(
+                        TABLE,
+                        "/* lakelet\nchecks: [{expression: " + condition + "}]\n*/ SELECT * FROM raw_shop.t",
+                        "ana",
+                        0);
+        turns.playOut(false);
+        TestLake.succeeded(lastRun());
+
+        assertThat(statementsToLoad(columns, rows.split(","))).isEqualTo(statements);
+        assertThat(String.valueOf(lastRun().error())).contains(failing == 0 ? "null" : "failed on " + failing + " row");
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.lakelet.privacy.Action;
 import dev.lakelet.privacy.MaskedColumns;
 import dev.lakelet.sql.Sql;
 import dev.lakelet.tables.Column;
+import dev.lakelet.tables.ColumnFigures;
 import dev.lakelet.tables.LakeTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -181,14 +181,8 @@ final class RowSets {
     }
 
     private String keyCondition() {
-        LakeTable staged = attempt.stagingTable(Attempt.ROWS);
-        List<DataFile> files = staged.files();
-        return Matching.onKey(plan.shape().columns(), plan.key(), column -> {
-            int id = staged.schema().asStruct().field(column).fieldId();
-            return files.stream()
-                    .map(DataFile::nullValueCounts)
-                    .allMatch(nulls -> nulls != null && Long.valueOf(0).equals(nulls.get(id)));
-        });
+        ColumnFigures staged = ColumnFigures.of(attempt.stagingTable(Attempt.ROWS));
+        return Matching.onKey(plan.shape().columns(), plan.key(), staged::hasNoNull);
     }
 
     private Optional<Types.NestedField> oldField(Column column) {

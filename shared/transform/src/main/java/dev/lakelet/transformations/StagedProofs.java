@@ -2,6 +2,7 @@ package dev.lakelet.transformations;
 
 import com.google.common.hash.Hashing;
 import dev.lakelet.parquet.RowFiles;
+import dev.lakelet.tables.ColumnFigures;
 import dev.lakelet.tables.LakeTable;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
@@ -30,6 +31,7 @@ final class StagedProofs {
 
     private final Schema schema;
     private final List<DataFile> files;
+    private final ColumnFigures figures;
     private final long rows;
     private final boolean whole;
     private final RowFiles reader;
@@ -38,6 +40,7 @@ final class StagedProofs {
     StagedProofs(LakeTable staged, boolean whole, RowFiles reader) {
         this.schema = staged.schema();
         this.files = staged.files();
+        this.figures = new ColumnFigures(schema, files);
         this.rows = files.stream().mapToLong(DataFile::recordCount).sum();
         this.whole = whole;
         this.reader = reader;
@@ -48,20 +51,19 @@ final class StagedProofs {
             return false;
         }
         return switch (check.rule()) {
-            case Check.NotNull notNull -> notNull.columns().stream().allMatch(this::hasNoNull);
+            case Check.NotNull notNull -> notNull.columns().stream().allMatch(figures::hasNoNull);
+            case Check.Expression expression ->
+                NumberRange.allOf(expression.sql()).filter(this::areKept).isPresent();
             case Check.RowCount count -> whole && rows >= count.min() && (count.max() == null || rows <= count.max());
             case Check.Unique unique -> whole && areDistinct(unique.columns());
             case Check.AcceptedValues accepted -> areAmong(accepted.column(), Set.copyOf(accepted.values()));
-            case Check.References _, Check.Fresh _, Check.Expression _, Check.Query _, Check.WithOptions _ -> false;
+            case Check.References _, Check.Fresh _, Check.Query _, Check.WithOptions _ -> false;
         };
     }
 
-    private boolean hasNoNull(String column) {
-        int id = schema.asStruct().field(column).fieldId();
-        return schema.findType(id).isPrimitiveType()
-                && files.stream()
-                        .map(DataFile::nullValueCounts)
-                        .allMatch(nulls -> nulls != null && Long.valueOf(0).equals(nulls.get(id)));
+    /** A range has no gaps, so it holds whatever lies between two of its numbers. NULL fails no expression. */
+    private boolean areKept(List<NumberRange> ranges) {
+        return ranges.stream().allMatch(range -> figures.hasBounds(range.column(), range.allowed()));
     }
 
     /** Keys whose hashes differ are different, and a hash takes the same room however long its key is. */
