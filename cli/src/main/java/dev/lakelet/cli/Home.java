@@ -21,6 +21,9 @@ public interface Home extends AutoCloseable {
     /** True only if it is certain that nothing which this command set off is still on its way. */
     boolean isIdle();
 
+    /** Says that the command is about to spend a while on an upload, which the lake may use to get ready for its load. */
+    default void expectLoad() {}
+
     /** Says that the command is waiting for this run, which is then aborted if it is cut off with the command. */
     default void waitingFor(String runId) {}
 

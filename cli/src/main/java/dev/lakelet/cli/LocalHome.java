@@ -37,6 +37,13 @@ public record LocalHome(LocalLake local, boolean borrowed) implements Home {
         return local.services().isIdle() && local.services().isAlone();
     }
 
+    @Override
+    public void expectLoad() {
+        if (!borrowed) {
+            local.rehearseLoad();
+        }
+    }
+
     /** Whoever presses Ctrl-C does not want the timer to load it after all, as it would after a crash. */
     @Override
     public void waitingFor(String runId) {

@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -57,6 +58,7 @@ public final class LocalLake implements AutoCloseable {
     private final Set<String> awaitedRuns = ConcurrentHashMap.newKeySet();
     private volatile Consumer<String> news = _ -> {};
     private volatile boolean watching;
+    private volatile CompletableFuture<?> rehearsal = CompletableFuture.completedFuture(null);
 
     private LocalLake(LakeFolder folder, Settings settings, InstantSource clock, Interpreter.Sleeper sleeper) {
         this.folder = folder;
@@ -189,8 +191,15 @@ public final class LocalLake implements AutoCloseable {
         lake.queries().select("SELECT 1").rows().close();
     }
 
+    /** Starts a {@link LoadRehearsal} in the background. */
+    public void rehearseLoad() {
+        Path scratch = services.scratch().newPath();
+        rehearsal = CompletableFuture.runAsync(() -> LoadRehearsal.in(scratch), timers);
+    }
+
     @Override
     public void close() {
+        rehearsal.join();
         timers.shutdownNow();
         try (metastore;
                 sql) {

@@ -29,6 +29,8 @@ import picocli.CommandLine.Parameters;
 public final class IngestCommand extends LakeCommand {
     private static final Pattern TABLE_FILE = Pattern.compile("(?i).*\\.(csv|tsv|jsonl?|ndjson|parquet|xlsx)(\\.gz)?");
 
+    private static final long SLOW_TO_COPY_BYTES = 200_000_000;
+
     @Parameters(
             paramLabel = "PATH",
             description =
@@ -119,6 +121,9 @@ public final class IngestCommand extends LakeCommand {
             try (InputStream pipe = new FileInputStream(path.toFile())) {
                 return uploads.sendDump(pipe, path.toString(), source, acceptLoss, progress);
             }
+        }
+        if (path.toFile().length() >= SLOW_TO_COPY_BYTES) {
+            home().expectLoad();
         }
         return uploads.sendDump(path, source, acceptLoss, progress);
     }

@@ -1,5 +1,7 @@
 package dev.lakelet.local.store;
 
+import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
+
 import dev.lakelet.RefusedException;
 import dev.lakelet.runs.Workspace;
 import dev.lakelet.storage.ObjectGoneException;
@@ -9,6 +11,8 @@ import dev.lakelet.storage.ObjectWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -43,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 public final class DirectoryStore implements ObjectStore {
     private static final int MAX_KEY_BYTES = 1024;
     private static final int MAX_NAME_BYTES = 255;
-    private static final long COPY_STEP = 64L << 20;
+    private static final long COPY_STEP = 16L << 20;
 
     private final String bucket;
     private final Path folder;
@@ -172,13 +176,12 @@ public final class DirectoryStore implements ObjectStore {
         return new Draft(key);
     }
 
-    /** The kernel does the copying, and shares the blocks where the file system can. */
     @Override
     public ObjectInfo upload(String key, Path file, LongConsumer progress) {
         try (FileChannel source = FileChannel.open(file);
                 Draft draft = new Draft(key)) {
             long done = 0;
-            for (long step; (step = source.transferTo(done, COPY_STEP, draft.file)) > 0; ) {
+            for (long step; (step = copy(source, done, draft.file)) > 0; ) {
                 done += step;
                 progress.accept(done);
             }
@@ -232,6 +235,20 @@ public final class DirectoryStore implements ObjectStore {
         }
     }
 
+    /** Writing from a mapping takes a third less time than {@code transferTo}, but not every file system can map. */
+    private static long copy(FileChannel source, long start, FileChannel target) throws IOException {
+        long length = Math.clamp(source.size() - start, 0, COPY_STEP);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment mapped;
+            try {
+                mapped = source.map(READ_ONLY, start, length, arena);
+            } catch (IOException _) {
+                return source.transferTo(start, length, target);
+            }
+            return target.write(mapped.asByteBuffer());
+        }
+    }
+
     /** {@code Files.createDirectories} finds out by exceptions what is there, which is slow with the lock held. */
     private static void makeFolder(Path folder) throws IOException {
         if (!folder.toFile().mkdirs() && !Files.isDirectory(folder)) {
@@ -260,6 +277,7 @@ public final class DirectoryStore implements ObjectStore {
         private final Path target;
         private final Path path;
         private final FileChannel file;
+        private boolean moved;
 
         Draft(String key) {
             this.key = key;
@@ -291,6 +309,7 @@ public final class DirectoryStore implements ObjectStore {
                 stampAfter(current.map(ObjectInfo::modified).orElse(Instant.EPOCH));
                 makeFolder(target.resolveSibling(""));
                 Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
+                moved = true;
                 return head(key);
             });
         }
@@ -298,7 +317,9 @@ public final class DirectoryStore implements ObjectStore {
         @Override
         public void close() throws IOException {
             file.close();
-            Files.deleteIfExists(path);
+            if (!moved) {
+                Files.deleteIfExists(path);
+            }
         }
 
         /** Uploads and a run's scratch objects are big, and a power loss fails their run in any case. */
