@@ -11,6 +11,11 @@
   <description>The lakelet command</description>
 
   <dependencies>
+    <!-- First, since its classes are too old for the start cache, and every jar before it would be opened to find them. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.lakelet</groupId>
       <artifactId>lakelet-local</artifactId>
@@ -21,10 +26,6 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
       <version>0.20.2</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
