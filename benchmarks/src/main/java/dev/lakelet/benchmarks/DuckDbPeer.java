@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * DuckDB's {@code read_csv} to zstd Parquet, with a head start: it is already running, each table's rows have been cut
+ * DuckDB's {@code read_csv} to zstd Parquet, with a head start: each table's rows have been cut
  * out for it, it is told the types, and it leaves escapes and arrays as they are.
  */
 final class DuckDbPeer implements AutoCloseable {
@@ -57,18 +57,18 @@ final class DuckDbPeer implements AutoCloseable {
         }
     }
 
-    void convert() throws SQLException {
+    DuckDbProcess convert() throws IOException, InterruptedException {
+        StringBuilder sql = new StringBuilder();
         for (Map.Entry<String, String> table : TABLES.entrySet()) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute("""
+            sql.append("""
                         COPY (FROM read_csv(%s, delim = '\t', nullstr = '\\N', quote = '', escape = '', header = false,
                                             auto_detect = false, columns = {%s}))
-                        TO %s (FORMAT parquet, COMPRESSION zstd)""".formatted(
-                                literal(folder.resolve(table.getKey() + ".tsv")),
-                                table.getValue(),
-                                literal(parquet(table.getKey()))));
-            }
+                        TO %s (FORMAT parquet, COMPRESSION zstd);""".formatted(
+                            literal(folder.resolve(table.getKey() + ".tsv")),
+                            table.getValue(),
+                            literal(parquet(table.getKey()))));
         }
+        return DuckDbProcess.run(sql.toString());
     }
 
     long bytes() throws IOException {

@@ -97,7 +97,7 @@ public final class FileRace {
     private void run(Format format, Path file, Path tenth) throws Exception {
         List<Measured> loads = new ArrayList<>();
         List<Measured> tenths = new ArrayList<>();
-        List<Measured> ducks = new ArrayList<>();
+        List<DuckDbProcess> ducks = new ArrayList<>();
         Path parquet = scratch.resolve("duck.parquet");
         Path lake = scratch.resolve("lake");
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
@@ -106,13 +106,13 @@ public final class FileRace {
                     .formatted(format.reader(), DuckDbPeer.literal(file), DuckDbPeer.literal(parquet));
             for (int round = 0; round < rounds; round++) {
                 tenths.add(ingest(tenth));
-                ducks.add(Measured.work(() -> statement.execute(copy)));
+                ducks.add(DuckDbProcess.run(copy));
                 loads.add(ingest(file));
             }
             requireSame(statement, parquet, lake.resolve("raw/**/*.parquet"));
         }
         Measured load = Measured.median(loads);
-        Measured duck = Measured.median(ducks);
+        DuckDbProcess duck = DuckDbProcess.median(ducks);
         double data = bytes(lake.resolve("raw"), ".parquet");
         double stored = bytes(lake.resolve("raw"), "") + bytes(lake.resolve("state"), "");
         System.out.printf(
@@ -120,8 +120,8 @@ public final class FileRace {
                 """
 
                 %s, %.0f MB
-                  lakelet ingest   %6.1f s   %.1f CPU seconds
-                  DuckDB %-9s %6.1f s   %.1f CPU seconds; Lakelet takes %.2f times as long
+                  lakelet ingest   %6.2f s   %.1f CPU seconds; %s
+                  DuckDB %-9s %s
                   peak memory      %6.0f MB  %.2f times that for a tenth of the rows
                   raw and state    %6.0f MB  %.2f times the Parquet alone, and %.2f times DuckDB's
                 """,
@@ -129,10 +129,9 @@ public final class FileRace {
                 Files.size(file) / MB,
                 load.seconds(),
                 load.cpuSeconds(),
+                duck.against(load),
                 format.reader(),
-                duck.seconds(),
-                duck.cpuSeconds(),
-                load.seconds() / duck.seconds(),
+                duck.describe(),
                 load.peakBytes() / MB,
                 (double) load.peakBytes() / Measured.median(tenths).peakBytes(),
                 stored / MB,

@@ -102,13 +102,13 @@ public final class IngestRace {
         List<Measured> repeats = new ArrayList<>();
         List<Measured> resends = new ArrayList<>();
         List<Measured> tenths = new ArrayList<>();
-        List<Measured> ducks = new ArrayList<>();
+        List<DuckDbProcess> ducks = new ArrayList<>();
         Map<Form, List<Measured>> packed = new EnumMap<>(Form.class);
         Path lake = scratch.resolve("lake");
         try (DuckDbPeer duckDb = new DuckDbPeer(dump, fresh("peer"))) {
             for (int round = 0; round < rounds; round++) {
                 tenths.add(ingest(tenth, fresh("lake")));
-                ducks.add(Measured.work(duckDb::convert));
+                ducks.add(duckDb.convert());
                 for (Form form : List.of(Form.CUSTOM, Form.GZIP)) {
                     packed.computeIfAbsent(form, _ -> new ArrayList<>()).add(ingest(form.beside(dump), fresh("lake")));
                     if (round == 0) {
@@ -124,7 +124,7 @@ public final class IngestRace {
             }
             long rows = duckDb.requireSameAs(lake.resolve("raw/raw_bench"));
             Measured first = Measured.median(firsts);
-            double duck = Measured.median(ducks).seconds();
+            DuckDbProcess duck = DuckDbProcess.median(ducks);
             double repeat = Measured.median(repeats).seconds();
             double resend = Measured.median(resends).seconds();
             double bytes = parquetBytes(lake.resolve("raw"));
@@ -141,14 +141,13 @@ public final class IngestRace {
             print(
                     "  Parquet                   %6.0f MB  %.2f times DuckDB's %.0f MB",
                     bytes / MB, bytes / duckDb.bytes(), duckDb.bytes() / MB);
-            print(
-                    "  DuckDB read_csv           %6.1f s   Lakelet takes %.2f times as long",
-                    duck, first.seconds() / duck);
+            print("  DuckDB read_csv           %s", duck.describe());
+            print("  lakelet ingest of %-7s %6.2f s   %s", Form.PLAIN.ending, first.seconds(), duck.against(first));
             packed.forEach((form, loads) -> {
                 Measured load = Measured.median(loads);
                 print(
-                        "  lakelet ingest of %-7s %6.1f s   %.2f times as long as DuckDB; %.1f CPU seconds, %.0f MB of memory",
-                        form.ending, load.seconds(), load.seconds() / duck, load.cpuSeconds(), load.peakBytes() / MB);
+                        "  lakelet ingest of %-7s %6.2f s   %s; %.1f CPU seconds, %.0f MB of memory",
+                        form.ending, load.seconds(), duck.against(load), load.cpuSeconds(), load.peakBytes() / MB);
             });
             return first;
         }
