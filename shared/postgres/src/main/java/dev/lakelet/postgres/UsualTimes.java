@@ -58,7 +58,7 @@ final class UsualTimes {
         int ones = text[offset + 2] - '0';
         return sign * sign != 1 || (tens | ones | (9 - tens) | (9 - ones)) < 0
                 ? UNUSUAL
-                : local - sign * (tens * 10 + ones) * HOUR;
+                : local - HOUR * sign * (tens * 10L + ones);
     }
 
     private static long day(byte[] text, int start) {

@@ -52,7 +52,7 @@ final class Manifests {
                     (listing, files) -> Ints.saturatedCast((1L + files.size()) * (10 + listing.columns())))
             .build();
 
-    private record Listing(String metadataFile, String manifestList, int columns) {}
+    record Listing(String metadataFile, String manifestList, int columns) {}
 
     private Manifests() {}
 
