@@ -111,7 +111,11 @@ final class Functions {
         Map<String, String> variables = new TreeMap<>();
         variables.put(Deployment.STACK_VARIABLE, Aws.STACK_ID);
         variables.put(Deployment.SETTINGS_VARIABLE, settings.lakeSettingsJson());
-        variables.put("JAVA_TOOL_OPTIONS", "-XX:+TieredCompilation -XX:TieredStopAtLevel=" + size.compilerLevel);
+        // Reflection would otherwise generate a class for each kind of record, which takes a tenth of a cold call.
+        variables.put(
+                "JAVA_TOOL_OPTIONS",
+                "-Djdk.reflect.useNativeAccessorOnly=true -XX:+TieredCompilation -XX:TieredStopAtLevel="
+                        + size.compilerLevel);
         variables.put("POWERTOOLS_SERVICE_NAME", names.name());
         variables.put("POWERTOOLS_METRICS_NAMESPACE", Monitoring.METRICS_NAMESPACE);
         variables.put("AWS_EMF_ENVIRONMENT", "Lambda");
