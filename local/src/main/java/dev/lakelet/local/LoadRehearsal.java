@@ -3,6 +3,7 @@ package dev.lakelet.local;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
@@ -32,8 +33,8 @@ final class LoadRehearsal {
     static void in(Path folder) {
         try (LocalLake scratch = LocalLake.open(folder)) {
             load(scratch);
-        } catch (IOException | RuntimeException _) {
-            // As on a full disk. The real load says what is wrong.
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } finally {
             FileUtils.deleteQuietly(folder.toFile());
         }

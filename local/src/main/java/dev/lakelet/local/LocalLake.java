@@ -194,7 +194,8 @@ public final class LocalLake implements AutoCloseable {
     /** Starts a {@link LoadRehearsal} in the background. */
     public void rehearseLoad() {
         Path scratch = services.scratch().newPath();
-        rehearsal = CompletableFuture.runAsync(() -> LoadRehearsal.in(scratch), timers);
+        rehearsal = CompletableFuture.runAsync(() -> LoadRehearsal.in(scratch), timers)
+                .exceptionally(_ -> null); // as on a full disk: the real load says what is wrong
     }
 
     @Override

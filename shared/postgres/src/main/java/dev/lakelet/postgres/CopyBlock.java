@@ -98,12 +98,31 @@ final class CopyBlock {
         byte[] target = grow ? new byte[2 * capacity + STRIDE] : bytes;
         System.arraycopy(bytes, used, target, 0, left);
         bytes = target;
-        int wanted = bytes.length - STRIDE - left;
-        int read = in.readNBytes(bytes, left, wanted);
-        size = left + read;
+        size = left;
         used = 0;
-        ended = read < wanted;
+        readToEndOfRow();
         Arrays.fill(bytes, size, size + STRIDE, (byte) 0);
+    }
+
+    /** Reads no more than a usual block beyond one, since the room that a huge row left could hold millions of rows. */
+    private void readToEndOfRow() throws IOException {
+        int capacity = bytes.length - STRIDE;
+        int from;
+        do {
+            from = size;
+            int wanted = Math.min(USUAL_BYTES, capacity - from);
+            size += in.readNBytes(bytes, from, wanted);
+            ended = size - from < wanted;
+        } while (!ended && size < capacity && !hasEndOfRow(from));
+    }
+
+    private boolean hasEndOfRow(int from) {
+        for (int position = from; position < size; position++) {
+            if (bytes[position] == '\n' && !isEscaped(position)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void split() {

@@ -26,7 +26,7 @@ final class DigitWords {
         return (int) (fours * 10_000 + (fours >>> 32));
     }
 
-    /** The three numbers of {@code 12:34:56}, for {@link #part}, or -1, whose parts are all 255, if the text has another form. */
+    /** The three numbers of {@code 12:34:56}, for {@link #part}. Text of another form gives -1, whose parts are all 255. */
     static long threePairs(byte[] text, int start, char separator) {
         long word = at(text, start) ^ ((separator ^ '0') * THIRD_AND_SIXTH);
         return count(word) == Long.BYTES && (word & (0xFF * THIRD_AND_SIXTH)) == 0 ? pairs(word) : -1;

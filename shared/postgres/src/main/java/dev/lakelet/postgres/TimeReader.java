@@ -61,11 +61,14 @@ final class TimeReader implements ValueReader {
         for (int i = 0; i < batch.values; i++) {
             int start = batch.starts[i];
             int end = batch.ends[i];
-            long value = kind == PgType.TypeKind.DATE
-                    ? UsualTimes.days(text, start, end)
-                    : kind == PgType.TypeKind.TIMESTAMP
-                            ? UsualTimes.micros(text, start, end)
-                            : UsualTimes.microsInUtc(text, start, end);
+            long value;
+            if (kind == PgType.TypeKind.DATE) {
+                value = UsualTimes.days(text, start, end);
+            } else if (kind == PgType.TypeKind.TIMESTAMP) {
+                value = UsualTimes.micros(text, start, end);
+            } else {
+                value = UsualTimes.microsInUtc(text, start, end);
+            }
             if (value == UsualTimes.UNUSUAL) {
                 return false;
             }

@@ -104,15 +104,49 @@ class SideBySideTest {
     @Test
     void offsetsThatLeadToOtherTablesAreNotFollowed() {
         ByteBuffer archive = ByteBuffer.wrap(custom.clone()).order(ByteOrder.LITTLE_ENDIAN);
-        int[] offsets = IntStream.range(1, 5000)
-                .filter(at -> archive.get(at - 1) == 2 && startsATable(archive, archive.getLong(at)))
-                .toArray();
-        assertThat(offsets).hasSize(5);
+        int[] offsets = placesOfOffsets(archive);
         long first = archive.getLong(offsets[0]);
         archive.putLong(offsets[0], archive.getLong(offsets[4])).putLong(offsets[4], first);
         Reading reading = new Reading(CHUNK, CHUNK);
 
         assertThat(reading.tables(reading.read(archive.array()))).isEqualTo(expected);
+    }
+
+    @Test
+    void dataThatManyTablesClaimIsNotUnpackedForEach() {
+        ByteBuffer archive = ByteBuffer.wrap(custom.clone()).order(ByteOrder.LITTLE_ENDIAN);
+        int[] offsets = placesOfOffsets(archive);
+        long biggest = archive.getLong(offsets[0]);
+        Arrays.stream(offsets).forEach(at -> archive.putLong(at, biggest));
+        Reading reading = new Reading(CHUNK, CHUNK);
+
+        assertThat(reading.tables(reading.read(archive.array()))).isEqualTo(expected);
+        assertThat(reading.mostBytesInACall()).isLessThan(custom.length * 3L / 2);
+    }
+
+    @Test
+    void aTableIsNotUnpackedBeyondWhereTheNextIsSaidToStart() {
+        ByteBuffer archive = ByteBuffer.wrap(custom.clone()).order(ByteOrder.LITTLE_ENDIAN);
+        int[] offsets = placesOfOffsets(archive);
+        archive.putLong(offsets[1], archive.getLong(offsets[0]) + CHUNK);
+        Reading reading = new Reading(CHUNK, CHUNK);
+
+        Dump dump = reading.read(archive.array());
+
+        assertThat(reading.tables(dump)).isEqualTo(expected);
+        String readInOrder = dump.tables().get(1).extents().getFirst().key();
+        assertThat(dump.tables().getFirst().extents())
+                .extracting(Dump.Extent::key)
+                .containsOnly(readInOrder);
+    }
+
+    /** Where the table of contents holds each table's offset. */
+    private static int[] placesOfOffsets(ByteBuffer archive) {
+        int[] places = IntStream.range(1, 5000)
+                .filter(at -> archive.get(at - 1) == 2 && startsATable(archive, archive.getLong(at)))
+                .toArray();
+        assertThat(places).hasSize(5);
+        return places;
     }
 
     private static boolean startsATable(ByteBuffer archive, long offset) {

@@ -16,7 +16,10 @@ final class Dictionary {
     /** So small a table is kept nearly empty, since a second probe costs more than the room does. */
     private static final int FEW_SLOTS = 1024;
 
-    /** The second half of a hashed value's key. A short value has its length in that half's top byte. */
+    /** In bytes. The key's last byte holds the length. */
+    private static final int LONGEST_IN_A_KEY = 2 * Long.BYTES - 1;
+
+    /** The second half of a hashed value's key, which no length gives. */
     private static final long HASHED = -1;
 
     final ColumnValues entries = new ColumnValues();
@@ -69,7 +72,7 @@ final class Dictionary {
         int index = 0;
         for (int i = 0, start = 0; i < page.count && index >= 0; i++) {
             int length = page.end(i) - start;
-            if (length < ByteSink.SPARE) {
+            if (length <= LONGEST_IN_A_KEY) {
                 long second = ByteSink.head(bytes, start + Long.BYTES, Math.max(0, length - Long.BYTES));
                 index = find(ByteSink.head(bytes, start, length), second | (long) length << 56, page, i);
             } else {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Conversions;
@@ -25,7 +26,7 @@ public record ColumnFigures(Schema schema, List<DataFile> files) {
 
     public boolean hasNoNull(String column) {
         Types.NestedField field = schema.asStruct().field(column);
-        return field.type().isPrimitiveType() && files.stream().allMatch(file -> hasNulls(file, field, 0));
+        return field.type().isPrimitiveType() && files.stream().allMatch(file -> countsNulls(file, field, 0));
     }
 
     /** Whether the column holds exact numbers, and every file's least and greatest pass the test. */
@@ -34,16 +35,12 @@ public record ColumnFigures(Schema schema, List<DataFile> files) {
         return field != null
                 && EXACT_NUMBERS.contains(field.type().typeId())
                 && files.stream()
-                        .allMatch(file -> hasNulls(file, field, file.recordCount())
-                                || (bound(file.lowerBounds(), field)
-                                                .filter(test)
-                                                .isPresent()
-                                        && bound(file.upperBounds(), field)
-                                                .filter(test)
-                                                .isPresent()));
+                        .filter(file -> !countsNulls(file, field, file.recordCount()))
+                        .flatMap(file -> Stream.of(bound(file.lowerBounds(), field), bound(file.upperBounds(), field)))
+                        .allMatch(bound -> bound.filter(test).isPresent());
     }
 
-    private static boolean hasNulls(DataFile file, Types.NestedField field, long count) {
+    private static boolean countsNulls(DataFile file, Types.NestedField field, long count) {
         Map<Integer, Long> nulls = file.nullValueCounts();
         return nulls != null && Long.valueOf(count).equals(nulls.get(field.fieldId()));
     }

@@ -157,7 +157,6 @@ public final class ArchiveReader {
         for (Optional<TableOfContents.TocEntry> next = toc.next(); next.isPresent(); next = toc.next()) {
             TableOfContents.TocEntry entry = next.get();
             PgName name = new PgName(text(entry.schema()), text(entry.name()));
-            offsets.put(entry.member(), entry.offset());
             qualified |= entry.kind().equals("SEARCHPATH");
             if (DEFINITIONS.contains(entry.kind())) {
                 if (!qualified) {
@@ -166,12 +165,14 @@ public final class ArchiveReader {
                 define(entry, name);
             } else if (entry.isTableData()) {
                 pending.add(new PendingData(entry.member(), name, entry.copyStatement(), null, null));
+                offsets.put(entry.member(), entry.offset());
                 copyBytes += entry.copyStatement().length
                         + entry.member().length()
                         + entry.name().length
                         + entry.schema().length;
             } else if (!entry.member().isEmpty() && container instanceof CustomContainer) {
                 pending.add(PendingData.passedOver(entry.member()));
+                offsets.put(entry.member(), entry.offset());
             }
             DumpLimits.check(pending.size(), DumpLimits.DATA_BLOCKS, "blocks of rows");
             DumpLimits.check(copyBytes, DumpLimits.STATEMENT_BYTES, "for the list of an archive's data");

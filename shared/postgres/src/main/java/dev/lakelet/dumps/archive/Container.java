@@ -19,7 +19,7 @@ public abstract sealed class Container implements Closeable permits CustomContai
      *
      * @param file the member's name, as the archive spells it
      * @param start the offset of its data
-     * @param bytes of its data, if the header tells
+     * @param bytes of its data, or 0 where that is not known
      */
     public record MemberPlace(String file, long start, long bytes) {}
 

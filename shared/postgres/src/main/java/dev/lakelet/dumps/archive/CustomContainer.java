@@ -1,5 +1,7 @@
 package dev.lakelet.dumps.archive;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.lakelet.dumps.input.BadDumpException;
 import dev.lakelet.dumps.input.BlockInput;
 import dev.lakelet.dumps.input.ByteSource;
@@ -41,6 +43,7 @@ public final class CustomContainer extends Container {
         this.file = file;
     }
 
+    /** No two overlap, so whatever a damaged table of contents says, no byte is unpacked for more than one table. */
     @Override
     Map<String, MemberPlace> places(Map<String, Long> offsets) {
         if (file == null) {
@@ -48,11 +51,13 @@ public final class CustomContainer extends Container {
         }
         NavigableSet<Long> borders = new TreeSet<>(offsets.values());
         borders.add(file.size());
+        Multiset<Long> claims = HashMultiset.create(offsets.values());
         Map<String, MemberPlace> places = new HashMap<>();
         offsets.forEach((name, offset) -> {
             Long end = borders.higher(offset);
-            if (offset > 0 && end != null) {
-                places.put(name, new MemberPlace(name, offset + BLOCK_HEADER_BYTES, end - offset));
+            if (offset > 0 && end != null && claims.count(offset) == 1) {
+                long start = offset + BLOCK_HEADER_BYTES;
+                places.put(name, new MemberPlace(name, start, end - start));
             }
         });
         return places;
@@ -84,6 +89,9 @@ public final class CustomContainer extends Container {
     @Override
     ArchiveMember resume(MemberPlace place) throws IOException {
         in.seek(place.start());
+        if (place.bytes() > 0) {
+            in.limit(place.start() + place.bytes());
+        }
         return member(place.file());
     }
 

@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,10 @@ record SideBySide(Container container, Compression compression, RowSpool spool, 
         return placed.stream().filter(PendingData::isWaiting).count() > 1 ? placed : pending;
     }
 
-    /** Tries the first that is waiting, and any others that the time allows. None is tried twice. */
+    /**
+     * Tries the first that is waiting, and any others that the time allows. None is tried twice, and none after damage
+     * has been met, so that the refusal need not wait for them.
+     */
     List<PendingData> unpack(List<PendingData> pending) throws IOException {
         String first = pending.stream()
                 .filter(PendingData::isWaiting)
@@ -56,14 +60,22 @@ record SideBySide(Container container, Compression compression, RowSpool spool, 
                 .member();
         // S3 would drop a download that lay idle for so long. The archive opens another where it stopped.
         container.close();
+        AtomicBoolean damaged = new AtomicBoolean();
         return Parallel.onCores(pending, data -> {
             MemberPlace place = data.waitsAt();
-            boolean inTime = first.equals(data.member()) || !deadline.isDue();
-            return place != null && inTime ? data.with(unpack(place)) : data;
+            if (place == null || (deadline.isDue() && !first.equals(data.member()))) {
+                return data;
+            }
+            try {
+                return data.with(damaged.get() ? null : unpack(place));
+            } catch (IOException | BadDumpException _) {
+                damaged.set(true);
+                return data.with(null);
+            }
         });
     }
 
-    private @Nullable Unpacked unpack(MemberPlace place) {
+    private @Nullable Unpacked unpack(MemberPlace place) throws IOException {
         ReadDeadline pace = deadline.another();
         try (Container own = container.another(pace);
                 RowSpool rows = spool.another()) {
@@ -75,8 +87,6 @@ record SideBySide(Container container, Compression compression, RowSpool spool, 
                 }
             }
             return new Unpacked(place.start(), own.endOfMember(), rows.store());
-        } catch (IOException | BadDumpException _) {
-            return null;
         }
     }
 
