@@ -37,6 +37,8 @@ import dev.lakelet.transformations.PreviewReport;
 import dev.lakelet.transformations.PreviewRequests;
 import dev.lakelet.transformations.Previews;
 import dev.lakelet.transformations.RunDetails;
+import dev.lakelet.transformations.Transformation;
+import dev.lakelet.transformations.TransformationStatus;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -322,6 +324,65 @@ class ChangeTest {
         assertThat(namesIn("trusted")).containsExactly("a", "w");
         assertThat(rows("refined.log")).containsExactly("1|a", "2|b");
         assertThat(judge(Set.of()).changes()).isEmpty();
+    }
+
+    @Test
+    void aPausedTableIsRenamedWithTheRowsThatItHas() {
+        String middle = "/* lakelet\nchecks: [{unique: id}]\n%s*/ SELECT * FROM trusted.a";
+        TableName renamed = TableName.parse("trusted.n");
+        folder.put("trusted/m.sql", middle.formatted(""));
+        put("refined/b", "{unique: id}", "SELECT * FROM trusted.m");
+        succeeds(apply());
+        lake.transformations().pause(TableName.parse("trusted.m"));
+        load("3|c");
+
+        folder.remove("trusted/m.sql");
+        folder.put("trusted/n.sql", middle.formatted("renamed_from: trusted.m\n"));
+        put("trusted/a", "{unique: id}", LOUD);
+        put("refined/b", "{unique: id}", "SELECT * FROM trusted.n");
+        assertThat(preview().tables())
+                .filteredOn(table -> table.name().equals(renamed))
+                .extracting(
+                        PreviewReport.Table::outcome,
+                        table -> table.difference().rowsAfter())
+                .containsExactly(tuple(PreviewReport.Outcome.UNCHANGED, 2L));
+        succeeds(apply());
+        load("4|d");
+
+        assertThat(namesIn("trusted")).containsExactly("a", "n");
+        assertThat(lake.transformations().statuses().get(renamed).state()).isEqualTo(TransformationStatus.State.PAUSED);
+        assertThat(history("trusted.n")).containsExactly("1|a 2|b");
+        assertThat(rows("refined.b")).containsExactly("1|a", "2|b");
+
+        lake.transformations().resume(renamed);
+        turns.playOut(false);
+        assertThat(rows("refined.b")).containsExactly("4|D");
+    }
+
+    @Test
+    void aViewAndATableThatIsRunByHandStayPausedWhenRenamed() {
+        String view = "/* lakelet\nmode: view\nchecks: [{unique: id}]\n%s*/ " + RAW;
+        String log = "/* lakelet\nmode: append\nschedule: manual\nchecks: [{unique: id}]\n%s*/ " + RAW;
+        folder.put("trusted/v.sql", view.formatted(""));
+        folder.put("trusted/k.sql", log.formatted(""));
+        succeeds(apply());
+        lake.transformations().pause(TableName.parse("trusted.v"));
+        lake.transformations().pause(TableName.parse("trusted.k"));
+        load("3|c");
+
+        folder.keySet().removeAll(Set.of("trusted/v.sql", "trusted/k.sql"));
+        folder.put("trusted/w.sql", view.formatted("renamed_from: trusted.v\n"));
+        folder.put("trusted/l.sql", log.formatted("renamed_from: trusted.k\n"));
+        succeeds(apply());
+
+        assertThat(namesIn("trusted")).containsExactly("a", "l", "w");
+        assertThat(lake.transformations().all())
+                .filteredOn(Transformation::paused)
+                .map(it -> it.table().table())
+                .containsExactly("l", "w");
+        lake.transformations().resume(TableName.parse("trusted.l"));
+        turns.playOut(false);
+        assertThat(rows("trusted.l")).containsExactly("1|a", "2|b");
     }
 
     @Test

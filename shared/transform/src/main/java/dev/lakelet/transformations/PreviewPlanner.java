@@ -71,6 +71,13 @@ public record PreviewPlanner(
         Transformation get(TableName table) {
             return Registry.get(proposed, table);
         }
+
+        /** A paused table that is only renamed reads nothing, so no change above it gets it built. */
+        List<TableName> reads(TableName member) {
+            return get(member).paused() && !edited.contains(member)
+                    ? List.of()
+                    : get(member).reads();
+        }
     }
 
     Plan plan(Proposal proposal) {
@@ -80,11 +87,16 @@ public record PreviewPlanner(
         proposal.applyTo(proposed, transformations);
         Set<TableName> edited = new TreeSet<>();
         Set<TableName> rewritten = new HashSet<>();
+        Set<TableName> onlyMoved = new TreeSet<>();
         for (Proposal.Saved saved : proposal.saved()) {
             Transformation before = stored.get(saved.table());
             Transformation after = Registry.get(proposed, saved.table());
             boolean newText = before == null || !before.text().equals(saved.text());
-            if (!after.paused()
+            TableName from = proposal.moves().get(saved.table());
+            if (after.paused() && from != null) {
+                // A view has nothing to move, and gets its new name only by being defined under it.
+                (tables().findView(from).isPresent() ? edited : onlyMoved).add(saved.table());
+            } else if (!after.paused()
                     && (!after.isBuilt() || (newText && after.progress().is(Run.Status.FAILED)))) {
                 edited.add(saved.table());
             }
@@ -98,8 +110,9 @@ public record PreviewPlanner(
         Set<TableName> reached = new HashSet<>(
                 following.downstreamOf(Sets.union(edited, proposal.seeds().keySet())));
         reached.addAll(edited);
-        List<TableName> members =
-                following.inOrder().stream().filter(reached::contains).toList();
+        List<TableName> members = Stream.concat(
+                        onlyMoved.stream(), following.inOrder().stream().filter(reached::contains))
+                .toList();
         Set<TableName> blocking = members.stream()
                 .filter(table -> rewritten.contains(table) || isSoundAndFromGit(Registry.get(stored, table)))
                 .collect(Collectors.toSet());
@@ -113,7 +126,7 @@ public record PreviewPlanner(
     /** Empty while work upstream is under way, whose outcome the plan should read. */
     Optional<Preview> pin(Plan plan, Run run, String id, @Nullable String author) {
         Set<TableName> read = new TreeSet<>();
-        plan.members().forEach(table -> read.addAll(plan.get(table).reads()));
+        plan.members().forEach(table -> read.addAll(plan.reads(table)));
         plan.members().forEach(read::remove);
         read.removeAll(plan.proposal().seeds().keySet());
         boolean patient = clock.instant().isBefore(run.startedAt().plus(LONGEST_WAIT));
@@ -139,7 +152,7 @@ public record PreviewPlanner(
                         table,
                         plan.moves().get(table),
                         plan.get(table).text(),
-                        plan.get(table).reads(),
+                        plan.reads(table),
                         plan.edited().contains(table),
                         plan.blocking().contains(table),
                         Preview.Base.of(tables(), table, plan.moves().get(table))));

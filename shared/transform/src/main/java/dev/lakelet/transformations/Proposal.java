@@ -93,13 +93,19 @@ record Proposal(
             if (!it.isStoredAs(before) && it.revision() != (before == null ? 0 : before.revision())) {
                 throw new EditConflictException("Someone has changed the definition of " + it.table() + " meanwhile.");
             }
-            return transformations.revised(
+            Transformation revised = transformations.revised(
                     it.table(),
                     before,
                     transformations.registry().spec(it.text()),
                     it.reads(),
                     it.owner(),
                     it.provenance());
+            TableName from = moves.get(it.table());
+            Transformation former = from == null ? null : all.getOrDefault(from, before);
+            return former != null && former.paused()
+                    ? revised.withPaused(true)
+                            .with(Progress.fresh(former.progress().built()))
+                    : revised;
         });
         removed.forEach(table -> all.computeIfPresent(table, (_, it) -> it.provenance() == Provenance.GIT ? null : it));
         next.forEach(it -> all.put(it.table(), it));
