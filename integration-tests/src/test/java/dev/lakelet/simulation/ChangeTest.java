@@ -12,6 +12,7 @@ import dev.lakelet.definitions.DefinitionFolder;
 import dev.lakelet.erasedkeys.KeyColumn;
 import dev.lakelet.erasure.Erasure;
 import dev.lakelet.flows.TestLake;
+import dev.lakelet.lineage.Trail;
 import dev.lakelet.loads.Ingestion;
 import dev.lakelet.local.triggers.Events;
 import dev.lakelet.names.TableName;
@@ -324,6 +325,19 @@ class ChangeTest {
         assertThat(namesIn("trusted")).containsExactly("a", "w");
         assertThat(rows("refined.log")).containsExactly("1|a", "2|b");
         assertThat(judge(Set.of()).changes()).isEmpty();
+        assertThat(trail("refined.log", "v").upstream())
+                .map(Trail.Name::toString)
+                .containsExactly("raw_shop.t.v", "trusted.w.v");
+
+        folder.remove("trusted/w.sql");
+        folder.put("trusted/x.sql", view.formatted("renamed_from: trusted.w\n"));
+        folder.put("refined/log.sql", log + "trusted.x");
+        succeeds(apply());
+        folder.put("trusted/x.sql", view.formatted(""));
+        succeeds(apply());
+        assertThat(trail("refined.log", null).upstream())
+                .map(Trail.Name::toString)
+                .containsExactly("raw_shop.t", "trusted.x");
     }
 
     @Test
@@ -662,6 +676,10 @@ class ChangeTest {
     private void cancel(String id) {
         lake.runs().fail(id, Run.cancellationBy("ana"), Report.EMPTY);
         turns.playOut(false);
+    }
+
+    private Trail trail(String table, String column) {
+        return lake.trails().of(new Trail.Name(TableName.parse(table), column));
     }
 
     private List<String> namesIn(String schema) {

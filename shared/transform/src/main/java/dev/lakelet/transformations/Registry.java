@@ -8,6 +8,7 @@ import dev.lakelet.sql.StoredMacros;
 import dev.lakelet.state.Documents;
 import dev.lakelet.storage.ObjectStore;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -26,8 +27,20 @@ public final class Registry {
     /** A run reads the document several times, and with hundreds of transformations parsing it is the dear part. */
     private static final Documents.LastRead<Contents> LAST_READ = new Documents.LastRead<>();
 
-    /** What is remembered of a transformation that was removed, until another takes its name. */
-    record Removed(TableName table, String owner, long revision) {}
+    /**
+     * What is remembered of a transformation that was removed, until another takes its name.
+     *
+     * @param renamedTo its latest name, if it went by a rename
+     */
+    record Removed(
+            TableName table,
+            String owner,
+            long revision,
+            @Nullable TableName renamedTo) {
+        Removed movedTo(TableName to, TableName from) {
+            return from.equals(table) || from.equals(renamedTo) ? new Removed(table, owner, revision, to) : this;
+        }
+    }
 
     record Contents(
             List<Transformation> transformations,
@@ -95,6 +108,11 @@ public final class Registry {
         return Optional.ofNullable(asRemoved(registry.find(NAME)).get(table)).map(Removed::owner);
     }
 
+    /** What a transformation that had this name was last renamed to. */
+    Optional<TableName> renamedTo(TableName former) {
+        return Optional.ofNullable(asRemoved(registry.find(NAME)).get(former)).map(Removed::renamedTo);
+    }
+
     /**
      * {@code change} edits the map in place, must be safe to repeat, and may throw to leave all as it was. What it adds
      * under a name that was removed counts its revisions on from there, so an editor left open on the old one is refused.
@@ -106,6 +124,14 @@ public final class Registry {
     /** The hold lies in the same document, so no run gets a turn that was decided without knowing of it. */
     SortedMap<TableName, Transformation> update(
             Consumer<SortedMap<TableName, Transformation>> change, UnaryOperator<Optional<ApplyHold>> hold) {
+        return update(change, Map.of(), hold);
+    }
+
+    /** @param moves the old name of each transformation that the change renames, by its new one */
+    SortedMap<TableName, Transformation> update(
+            Consumer<SortedMap<TableName, Transformation>> change,
+            Map<TableName, TableName> moves,
+            UnaryOperator<Optional<ApplyHold>> hold) {
         return byTable(Optional.of(registry.update(NAME, current -> {
             SortedMap<TableName, Transformation> all = byTable(current);
             change.accept(all);
@@ -114,6 +140,7 @@ public final class Registry {
             }
             SortedMap<TableName, Removed> removed = asRemoved(current);
             removed.keySet().removeAll(all.keySet());
+            moves.forEach((to, from) -> removed.replaceAll((_, it) -> it.movedTo(to, from)));
             return new Contents(
                     List.copyOf(all.values()),
                     List.copyOf(removed.values()),
@@ -165,7 +192,7 @@ public final class Registry {
     private static SortedMap<TableName, Removed> asRemoved(Optional<Contents> contents) {
         SortedMap<TableName, Removed> all = new TreeMap<>();
         contents.ifPresent(it -> it.removed().forEach(each -> all.put(each.table(), each)));
-        byTable(contents).forEach((table, it) -> all.put(table, new Removed(table, it.owner(), it.revision())));
+        byTable(contents).forEach((table, it) -> all.put(table, new Removed(table, it.owner(), it.revision(), null)));
         return all;
     }
 

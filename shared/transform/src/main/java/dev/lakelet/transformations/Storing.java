@@ -71,6 +71,7 @@ public record Storing(
         registry()
                 .update(
                         all -> proposal.applyTo(all, transformations),
+                        proposal.moves(),
                         held -> Optional.of(held.filter(it -> it.runId().equals(run.id()))
                                 .map(it -> new ApplyHold(it.runId(), it.tables(), preview.id()))
                                 .orElseThrow(() -> new RefusedException(

@@ -58,11 +58,14 @@ public record Trails(Tables tables, Registry registry, Lineages lineages) {
                 name -> names.computeIfAbsent(name, this::presentName));
     }
 
+    /** A table knows its former names. A view is defined anew when it is renamed, so only the registry knows its. */
     private TableName presentName(TableName name) {
         return Zone.of(name.schema())
                 .filter(zone -> zone != Zone.RAW && tables.pointer(name).isEmpty())
-                .flatMap(_ -> tables.onceCalled(name).stream().findFirst())
-                .map(LakeTable::name)
+                .flatMap(_ -> tables.onceCalled(name).stream()
+                        .findFirst()
+                        .map(LakeTable::name)
+                        .or(() -> registry.renamedTo(name)))
                 .orElse(name);
     }
 
