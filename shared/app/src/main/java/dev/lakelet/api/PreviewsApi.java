@@ -1,5 +1,7 @@
 package dev.lakelet.api;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.lakelet.Wording;
 import dev.lakelet.advice.Prices;
 import dev.lakelet.names.TableName;
@@ -41,31 +43,23 @@ record PreviewsApi(
             @Nullable Instant expiresAt,
             List<Table> tables) {}
 
-    private record Table(
+    /** The difference's columns and samples stand apart, since the API gives them in another form. */
+    record Table(
             TableName name,
             PreviewReport.Outcome outcome,
             boolean edited,
             boolean blocks,
             boolean restricted,
             @Nullable String error,
-            @Nullable Long rowsBefore,
-            @Nullable Long rowsAfter,
-            @Nullable Long added,
-            @Nullable Long removed,
-            @Nullable Long changed,
-            List<String> key,
-            List<String> columnChanges,
-            List<Column> columns,
+
+            @JsonUnwrapped @JsonIgnoreProperties({"columns", "samples"})
+            Difference difference,
+
+            @JsonIgnoreProperties("fewest") List<Difference.ColumnDifference> columns,
             List<RunDetails.CheckResult> checks,
             List<Sample> samples,
             List<String> notes,
             long scannedBytes) {}
-
-    private record Column(
-            String name,
-            long changed,
-            @Nullable String sumBefore,
-            @Nullable String sumAfter) {}
 
     private record Sample(
             String kind,
@@ -160,7 +154,7 @@ record PreviewsApi(
                 tables);
     }
 
-    private static Table view(PreviewReport.Table table, boolean open) {
+    static Table view(PreviewReport.Table table, boolean open) {
         Difference difference = open && table.difference() != null ? table.difference() : Difference.UNKNOWN;
         return new Table(
                 table.name(),
@@ -169,16 +163,8 @@ record PreviewsApi(
                 table.blocks(),
                 !open,
                 open && table.error() != null ? BrowserWords.of(table.error()) : null,
-                difference.rowsBefore(),
-                difference.rowsAfter(),
-                difference.added(),
-                difference.removed(),
-                difference.changed(),
-                difference.key(),
-                difference.columnChanges(),
-                difference.columns().stream()
-                        .map(it -> new Column(it.name(), it.changed(), it.sumBefore(), it.sumAfter()))
-                        .toList(),
+                difference,
+                difference.columns(),
                 open ? table.checks() : List.of(),
                 difference.samples().stream()
                         .map(it -> new Sample(it.kind(), it.before(), it.after()))
