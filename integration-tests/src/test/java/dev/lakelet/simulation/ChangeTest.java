@@ -92,9 +92,12 @@ class ChangeTest {
 
     @Test
     void theQueryAndItsCheckAreEachBilledAtTheMinimum() {
+        // No statistic of a file proves this check, so it takes a query.
+        put("refined/c", "{expression: length(v) < id + 1}", "SELECT * FROM trusted.a");
+        succeeds(apply());
         String run = lake.registry()
                 .read()
-                .get(TableName.parse("refined.b"))
+                .get(TableName.parse("refined.c"))
                 .lastRun()
                 .orElseThrow();
 
