@@ -2,18 +2,12 @@ package dev.lakelet.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakelet.app.Lake;
 import dev.lakelet.names.TableName;
-import dev.lakelet.pulls.DatabaseUrl;
 import dev.lakelet.pulls.Pull;
-import dev.lakelet.pulls.PullLimits;
-import dev.lakelet.pulls.Pulls;
 import dev.lakelet.pulls.TableChoice;
-import dev.lakelet.testing.MemoryLake;
-import dev.lakelet.testing.TestPostgres;
+import dev.lakelet.testing.ShopPulls;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,22 +16,9 @@ import java.util.stream.Stream;
  * A pull that follows the changes races with one that replaces only the latest year. One table gets a delete file and has a
  * file rewritten. The other has the same rows anew, and so takes new files without a version.
  */
-final class PullScenario implements Scenario {
-    private static TestPostgres.Database database;
-
-    private static synchronized TestPostgres.Database database() {
-        if (database == null) {
-            database = TestPostgres.shared()
-                    .newDatabase()
-                    .execute("CREATE TABLE events (id integer, day date); CREATE TABLE plans (id integer)");
-        }
-        return database;
-    }
-
-    @Override
-    public Lake emptyLake(MemoryLake memory) {
-        memory.secrets.put(Pulls.SECRETS + "shop", database().password());
-        return memory.lake;
+final class PullScenario extends DatabaseScenario {
+    PullScenario() {
+        super("CREATE TABLE events (id integer, day date); CREATE TABLE plans (id integer)");
     }
 
     @Override
@@ -47,7 +28,7 @@ final class PullScenario implements Scenario {
                 INSERT INTO events SELECT i, '2024-05-01' FROM generate_series(10, 29) i;
                 INSERT INTO events VALUES (1, '2023-05-01'), (2, '2025-05-01'), (3, '2025-05-01')
                 """);
-        pull(simulation, List.of());
+        pull(simulation, all());
     }
 
     @Override
@@ -55,8 +36,8 @@ final class PullScenario implements Scenario {
         database()
                 .execute(
                         "DELETE FROM events WHERE id IN (2, 10); INSERT INTO events VALUES (4, '2024-06-01'); UPDATE plans SET id = id");
-        pull(simulation, List.of());
-        pull(simulation, List.of(2024, 2025));
+        pull(simulation, all());
+        pull(simulation, all().of(events(2024, 2025)));
     }
 
     @Override
@@ -86,10 +67,11 @@ final class PullScenario implements Scenario {
         return Stream.of(rows.split(" ")).sorted().collect(Collectors.joining(" "));
     }
 
-    private static void pull(Simulation simulation, List<Integer> years) {
-        DatabaseUrl url = DatabaseUrl.parse(database().url(), UnaryOperator.identity());
-        TableChoice events = new TableChoice("events", "day", 0, years);
-        Pull pull = new Pull("shop", url, "shop", years.isEmpty(), List.of(events), PullLimits.DEFAULT, false, null);
-        simulation.command(() -> simulation.lake.pulls().start(pull));
+    private Pull all() {
+        return ShopPulls.all(database().url(), events());
+    }
+
+    private static TableChoice events(Integer... years) {
+        return new TableChoice("events", "day", 0, List.of(years));
     }
 }

@@ -2,49 +2,31 @@ package dev.lakelet.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakelet.app.Lake;
-import dev.lakelet.pulls.DatabaseUrl;
-import dev.lakelet.pulls.Pull;
-import dev.lakelet.pulls.PullLimits;
-import dev.lakelet.pulls.Pulls;
 import dev.lakelet.pulls.Verdict;
 import dev.lakelet.pulls.WholeCopies;
 import dev.lakelet.runs.Run;
 import dev.lakelet.runs.RunKind;
-import dev.lakelet.testing.MemoryLake;
-import dev.lakelet.testing.TestPostgres;
+import dev.lakelet.testing.ShopPulls;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** A verification races with a pull. Whatever fails, it takes no good copy for a wrong one, and changes none. */
-final class VerifyScenario implements Scenario {
-    private static TestPostgres.Database database;
-
-    private static synchronized TestPostgres.Database database() {
-        if (database == null) {
-            database = TestPostgres.shared().newDatabase().execute("CREATE TABLE plans (id integer)");
-        }
-        return database;
-    }
-
-    @Override
-    public Lake emptyLake(MemoryLake memory) {
-        memory.secrets.put(Pulls.SECRETS + "shop", database().password());
-        return memory.lake;
+final class VerifyScenario extends DatabaseScenario {
+    VerifyScenario() {
+        super("CREATE TABLE plans (id integer)");
     }
 
     @Override
     public void prepare(Simulation simulation) {
         database().execute("TRUNCATE plans; INSERT INTO plans VALUES (1), (2)");
-        pull(simulation);
+        pull(simulation, ShopPulls.all(database().url()));
     }
 
     @Override
     public void start(Simulation simulation) {
         database().execute("UPDATE plans SET id = 3 WHERE id = 2");
         simulation.command(() -> simulation.lake.verifications().start("shop").getFirst());
-        pull(simulation);
+        pull(simulation, ShopPulls.all(database().url()));
     }
 
     @Override
@@ -68,11 +50,5 @@ final class VerifyScenario implements Scenario {
                 .allSatisfy(run -> assertThat(Verdict.Totals.of(run))
                         .as(run.error())
                         .isIn(new Verdict.Totals(1, 0, 0, 0), new Verdict.Totals(0, 1, 0, 0)));
-    }
-
-    private static void pull(Simulation simulation) {
-        DatabaseUrl url = DatabaseUrl.parse(database().url(), UnaryOperator.identity());
-        Pull pull = new Pull("shop", url, "shop", true, List.of(), PullLimits.DEFAULT, false, null);
-        simulation.command(() -> simulation.lake.pulls().start(pull));
     }
 }

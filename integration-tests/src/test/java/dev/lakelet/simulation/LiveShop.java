@@ -1,16 +1,12 @@
 package dev.lakelet.simulation;
 
 import dev.lakelet.Json;
-import dev.lakelet.pulls.DatabaseUrl;
 import dev.lakelet.pulls.Pull;
-import dev.lakelet.pulls.PullLimits;
-import dev.lakelet.pulls.Pulls;
 import dev.lakelet.testing.MemoryLake;
+import dev.lakelet.testing.ShopPulls;
 import dev.lakelet.testing.TestPostgres;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** The company's shop in a real PostgreSQL, for the sequences that pull it in place of sending dumps. */
 final class LiveShop {
@@ -18,7 +14,7 @@ final class LiveShop {
     private final Map<Feed, String> declared = new EnumMap<>(Feed.class);
 
     LiveShop(MemoryLake memory) {
-        memory.secrets.put(Pulls.SECRETS + "shop", database.password());
+        memory.secrets.put(ShopPulls.SECRET, database.password());
     }
 
     /** Touches only the rows that differ, unless a table's columns have changed. */
@@ -40,14 +36,6 @@ final class LiveShop {
     }
 
     Pull pull() {
-        return new Pull(
-                "shop",
-                DatabaseUrl.parse(database.url(), UnaryOperator.identity()),
-                "shop",
-                true,
-                List.of(),
-                PullLimits.DEFAULT,
-                false,
-                null);
+        return ShopPulls.all(database.url());
     }
 }

@@ -7,6 +7,7 @@ import dev.lakelet.runs.Run;
 import dev.lakelet.tables.LakeTable;
 import dev.lakelet.testing.DumpSteps;
 import dev.lakelet.testing.MemoryPostgres;
+import dev.lakelet.testing.ShopPulls;
 import dev.lakelet.testing.TestPostgres;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Timeout;
 
@@ -40,7 +40,7 @@ abstract class PullCase {
     PullCase(long sliceBytes) {
         lake = new MemoryPostgres(Map.of("pulls.slice-bytes", Long.toString(sliceBytes)));
         loads = new DumpSteps(lake);
-        lake.secrets.put("pulls/shop", database.password());
+        lake.secrets.put(ShopPulls.SECRET, database.password());
     }
 
     PullCase() {
@@ -52,15 +52,7 @@ abstract class PullCase {
     }
 
     Pull all(String url) {
-        return new Pull(
-                "shop",
-                DatabaseUrl.parse(url, UnaryOperator.identity()),
-                "shop",
-                true,
-                List.of(),
-                PullLimits.DEFAULT,
-                false,
-                null);
+        return ShopPulls.all(url);
     }
 
     Pull table(String name, String by) {

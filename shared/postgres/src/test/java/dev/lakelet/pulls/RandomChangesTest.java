@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.lakelet.RefusedException;
 import dev.lakelet.runs.Report;
+import dev.lakelet.testing.ShopPulls;
 import dev.lakelet.testing.TestPostgres;
 import java.io.IOException;
 import java.sql.Connection;
@@ -91,17 +92,9 @@ class RandomChangesTest extends PullCase {
     }
 
     private void pullAndCompare(Connection lingering, List<CompletableFuture<Void>> writers) throws SQLException {
-        Pull all = all(read.url());
+
         boolean migrates = changes.oneIn(6);
-        try (PullRun run = begin(new Pull(
-                "shop",
-                all.url(),
-                "shop",
-                true,
-                List.of(TableChoice.whole("keyed", "day")),
-                all.limits(),
-                false,
-                null))) {
+        try (PullRun run = begin(ShopPulls.all(read.url(), TableChoice.whole("keyed", "day")))) {
             Map<String, List<String>> expected =
                     inSnapshot(run.exports().getFirst().id());
             List<Integer> chunks = run.settle();
