@@ -44,6 +44,13 @@ test("the lake filters the runs, by a raw table too", async ({ portal, page }) =
   await expect(portal.rows("Runs")).toHaveText([/raw_shop/]);
 });
 
+test("a search of runs that stopped short does not say that none matches", async ({ portal, page }) => {
+  await page.route(/api\/runs\?/, (route) => route.fulfill({ json: { runs: [], next: "20260101-000000" } }));
+  await portal.open("runs");
+  await expect(page.getByText("Older runs have not been searched yet")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Next" })).toBeEnabled();
+});
+
 test("Next keeps its place and leads to rows, and a lone NULL is no blank line", async ({ portal, page }) => {
   await portal.open("query");
   await portal.write("SELECT nullif(n, 2) AS n FROM UNNEST(sequence(1, 200)) t (n) ORDER BY t.n");

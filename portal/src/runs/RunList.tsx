@@ -66,6 +66,10 @@ export function RunList({ limit = 50, brief, ...filter }: Props) {
         {(page) =>
           page.runs.length > 0 ? (
             <List label="Runs" items={page.runs} columns={columns(Boolean(filter.subject))} />
+          ) : page.next ? (
+            <Empty icon="clock" title="No match so far">
+              Older runs have not been searched yet. Next goes on with them.
+            </Empty>
           ) : (
             <Empty icon="clock" title={narrowed ? "No run matches" : "No runs yet"}>
               {!narrowed && "Every load and every transformation leaves a run here."}
