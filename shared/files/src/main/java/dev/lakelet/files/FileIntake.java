@@ -173,6 +173,11 @@ final class FileIntake {
                 return attempt.apply(false);
             }
         });
+        if (remembered.findsNames(given, definition.reading()) && hasOnlyNewColumns(written.content())) {
+            throw new RefusedException(place
+                    + ": it has none of the table's columns, so it may be laid out otherwise. If it is not, give the option again.\n"
+                    + reminder.orElse(""));
+        }
         tablePrivacy.meet(written.headers());
         keepOut(written, typing);
         SameRows sameRows = new SameRows(originals);
@@ -263,10 +268,25 @@ final class FileIntake {
     }
 
     private boolean bringsNewColumn(Original content) {
-        Set<String> known = folderTables.ledger(content.table()).columns().stream()
+        Set<String> known = knownColumns(content.table());
+        return content.fields().stream().map(FileColumn::identity).anyMatch(identity -> !known.contains(identity));
+    }
+
+    /** The columns that folders' names give do not count. They have the first slots. */
+    private boolean hasOnlyNewColumns(Original content) {
+        Set<String> known = knownColumns(content.table());
+        int fromFolders = FileKeys.partitions(content.file()).size();
+        List<String> own = content.fields().stream()
+                .filter(field -> field.slot() >= fromFolders)
+                .map(FileColumn::identity)
+                .toList();
+        return !known.isEmpty() && !own.isEmpty() && own.stream().noneMatch(known::contains);
+    }
+
+    private Set<String> knownColumns(TableName table) {
+        return folderTables.ledger(table).columns().stream()
                 .map(Ledger.Column::identity)
                 .collect(Collectors.toSet());
-        return content.fields().stream().map(FileColumn::identity).anyMatch(identity -> !known.contains(identity));
     }
 
     private String partOf(String sheet, TableName table) {

@@ -5,6 +5,7 @@ import dev.lakelet.tables.Fact;
 import dev.lakelet.tables.LakeTable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The options of a table's uploads that hold for its later files. They are recorded with each version, so a failed load
@@ -34,9 +35,20 @@ record RememberedReading(ReadingKeys given, ReadingKeys defined) {
         return new RememberedReading(kept, definition.only(kept.values()::containsKey));
     }
 
+    /** Whether an earlier file's option says where this one's column names are. */
+    boolean findsNames(ReadingKeys upload, ReadingKeys definition) {
+        return !recalled(upload, definition)
+                .only(Set.of("header", "separator")::contains)
+                .isEmpty();
+    }
+
+    private ReadingKeys recalled(ReadingKeys upload, ReadingKeys definition) {
+        return under(definition).only(name -> !upload.values().containsKey(name));
+    }
+
     /** For whoever sent a file with these options, and may not know of the others. */
     Optional<String> reminder(ReadingKeys upload, ReadingKeys definition) {
-        return Optional.of(under(definition).only(name -> !upload.values().containsKey(name)))
+        return Optional.of(recalled(upload, definition))
                 .filter(recalled -> !recalled.isEmpty())
                 .map(
                         "It was read with %s, which the table remembers from an earlier file. The value `auto` takes an option back."

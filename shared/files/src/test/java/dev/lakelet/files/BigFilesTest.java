@@ -155,6 +155,42 @@ class BigFilesTest {
     }
 
     @Test
+    void knowsATotalOfAmountsThatCancelOnlyInTheRanges() {
+        String income = join(3000, "in %d,10.25\n"::formatted, "");
+
+        putInBoth("a.csv", "t,n\n" + income + join(6000, "out %d,(10.21)\n"::formatted, "") + income + "Net,240.00\n");
+
+        assertThat(ranged.rows()).hasSize(12_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2024 Sales,,", "Alls, , 11106", "\u3000,,"})
+    void leavesOutALineThatOnlyLooksLikeARowInBytes(String line) {
+        String rows = "row,x,2\n".repeat(5553);
+
+        putInBoth("a.csv", "2024 Sales,,\nt,u,n\n" + rows + line + "\n" + rows + rows);
+
+        assertThat(ranged.rows()).hasSize(3 * 5553);
+    }
+
+    @Test
+    void countsTheGapsInTheRangesBeforeItTakesOneForASecondTable() {
+        String rows = "row,x,2\n".repeat(6000);
+
+        putInBoth("a.csv", "t,u,n\n" + rows + "\n" + rows + rows + "\nlast,x,unclear\nrow,x,1\n");
+
+        assertThat(typedFiles()).isNotEmpty();
+    }
+
+    @Test
+    void asksAboutASecondTableBelowOneOfWords() {
+        String csv = "name,town\n" + "Ann,Oslo\n".repeat(9000) + "\noffice,rent\n" + "Rome,900\n".repeat(9000);
+
+        assertThatThrownBy(() -> ranged.put("a.csv", csv))
+                .hasMessageContaining("a second table seems to start on line 9003");
+    }
+
+    @Test
     void readsRangesThoughARowLacksACell() {
         String rows = "row,x,2\n".repeat(5553);
 

@@ -73,6 +73,17 @@ class ReadingKeysTest {
     }
 
     @Test
+    void takesNoRowForTheHeaderByARememberedOption() {
+        lake.add("a.csv", "title\nwho,n\nAnn,1\n", "header=2");
+
+        assertThatThrownBy(() -> lake.put("day=2026-01-01/b.csv", "who,n\nBo,2\nCy,3\n"))
+                .hasMessageContainingAll("none of the table's columns", "--header 2, which the table remembers");
+        lake.add("c.csv", "title\ntown\nOslo\n", "header=2");
+
+        assertThat(lake.rows()).containsExactly("Ann|1|null", "null|null|Oslo");
+    }
+
+    @Test
     void goesByTheLaterOfAnOptionAndTheDefinition() {
         lake.define("raw_s/t.yaml", "header: 1");
         lake.add("a.csv", "title\nn\n1\n", "header=2");

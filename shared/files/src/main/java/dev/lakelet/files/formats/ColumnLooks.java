@@ -48,6 +48,12 @@ final class ColumnLooks {
         return false;
     }
 
+    /** Whether the line has a value in a column that has had only words. */
+    boolean hasValueAmongWords(GridLine line) {
+        return line.any(column ->
+                words.get(column) && !values.get(column) && line.look(column).isValue());
+    }
+
     /** Whether the line leaves out a cell that every row has. */
     boolean lacksCell(GridLine line) {
         for (int column = 0; column < Math.max(values.length(), words.length()); column++) {

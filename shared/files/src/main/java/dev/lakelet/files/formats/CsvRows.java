@@ -36,8 +36,8 @@ record CsvRows(Dialect dialect, boolean quotesProven, ReadOptions options, Grid 
                                 part, dialect, expected.get(), options, quotesProven, line -> inspect(line, body)),
                         sink.rangeBytes());
                 sink.ranges(ranges);
-                body.resume(ranges.rows());
-                scanner.nextLine += ranges.lines();
+                body.resume(ranges.tally());
+                scanner.nextLine += ranges.tally().lines();
                 add(scanner.over(ranges.tail()));
                 return;
             }

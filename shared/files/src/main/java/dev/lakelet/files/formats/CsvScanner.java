@@ -21,6 +21,9 @@ final class CsvScanner {
     /** The line that this row starts on. */
     long line;
 
+    /** The runs of blank lines so far. */
+    long gaps;
+
     /** The start and the end of each of this row's cells. */
     int[] bounds = new int[64];
 
@@ -44,6 +47,7 @@ final class CsvScanner {
             if (!isBlank()) {
                 return true;
             }
+            gaps += blanks == 0 ? 1 : 0;
             if (blanks > FileLimits.BLANK_LINES) {
                 throw FileLimits.tooManyBlankLines();
             }
@@ -177,13 +181,21 @@ final class CsvScanner {
 
     private boolean isBlank() {
         for (int cell = 0; cell < cells; cell++) {
-            for (int i = bounds[2 * cell]; i < bounds[2 * cell + 1]; i++) {
-                if (range.bytes[i] < 0 || !Character.isWhitespace(range.bytes[i])) {
+            for (int i = bounds[2 * cell]; i < bounds[2 * cell + 1]; i += range.bytes[i] < 0 ? 3 : 1) {
+                if (!Character.isWhitespace(range.bytes[i] < 0 ? letterOfThreeBytes(i) : range.bytes[i])) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    /** Zero for one of another length. All white space beyond ASCII has three bytes in UTF-8. */
+    private int letterOfThreeBytes(int start) {
+        byte[] text = range.bytes;
+        return (text[start] & 0xF0) == 0xE0
+                ? (text[start] & 0x0F) << 12 | (text[start + 1] & 0x3F) << 6 | (text[start + 2] & 0x3F)
+                : 0;
     }
 
     private RefusedException tooLong() {

@@ -4,6 +4,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Finds the cells in a range of a CSV file, and gives the same as {@link RowSender} would. */
@@ -13,10 +15,11 @@ final class CsvSplitter implements RowRanges.Splitter {
      *
      * @param width the cells in a row, of which those past {@code columns} are empty
      * @param probe a column whose cells start with no letter, or -1
-     * @param name the first cell of the header
+     * @param summed a column whose sum is needed to know a total, or -1
+     * @param names the first cells of the header and of the titles
      * @param full the columns that they all fill
      */
-    record Expected(int width, int columns, int probe, String name, boolean trims, BitSet full) {}
+    record Expected(int width, int columns, int probe, int summed, List<String> names, boolean trims, BitSet full) {}
 
     /** Its first byte. */
     private static final byte BYTE_ORDER_MARK = (byte) 0xEF;
@@ -24,10 +27,12 @@ final class CsvSplitter implements RowRanges.Splitter {
     private final TextRange range;
     private final CsvScanner scanner;
     private final Expected expected;
-    private final byte[] name;
+    private final byte[][] names;
     private final byte[][] nulls;
     private final boolean quotesProven;
     private final Consumer<GridLine> inspector;
+    private long rows;
+    private double sum;
 
     /** @param inspector is shown each line that may be no row, and throws if it is none */
     CsvSplitter(
@@ -40,10 +45,8 @@ final class CsvSplitter implements RowRanges.Splitter {
         this.range = range;
         this.scanner = new CsvScanner(dialect).over(range);
         this.expected = expected;
-        this.name = expected.name().getBytes(StandardCharsets.UTF_8);
-        this.nulls = options.nulls().stream()
-                .map(it -> it.getBytes(StandardCharsets.UTF_8))
-                .toArray(byte[][]::new);
+        this.names = utf8(expected.names());
+        this.nulls = utf8(options.nulls());
         this.quotesProven = quotesProven;
         this.inspector = inspector;
     }
@@ -56,8 +59,8 @@ final class CsvSplitter implements RowRanges.Splitter {
     }
 
     @Override
-    public long lines() {
-        return scanner.nextLine - 1;
+    public RowRanges.Tally tally() {
+        return new RowRanges.Tally(rows, scanner.nextLine - 1, scanner.gaps, sum);
     }
 
     private void add(CellBlock block) throws CharacterCodingException {
@@ -77,9 +80,14 @@ final class CsvSplitter implements RowRanges.Splitter {
             int end = bounds[2 * column + 1];
             block.starts[first + column] = start == end ? -1 : start;
             block.ends[first + column] = end;
-            if (start == end && expected.full().get(column)) {
+            if ((start == end || (start + 1 == end && range.bytes[start] == ' '))
+                    && expected.full().get(column)) {
                 lacksCell = true;
             }
+        }
+        rows++;
+        if (expected.summed() >= 0) {
+            sum += amount(bounds[2 * expected.summed()], bounds[2 * expected.summed() + 1]);
         }
         if ((lacksCell && !startsWithDigit(bounds))
                 || mayBeCalledTotal(bounds)
@@ -92,6 +100,27 @@ final class CsvSplitter implements RowRanges.Splitter {
                 tidy(block, cell);
             }
         }
+    }
+
+    /** Reads a number quickly and roughly: a total that it suggests is then tried row by row. */
+    private double amount(int start, int end) {
+        double digits = 0;
+        double scale = 0;
+        int sign = 1;
+        byte mark = 0;
+        for (int at = start; at < end; at++) {
+            byte letter = range.bytes[at];
+            if (letter >= '0' && letter <= '9') {
+                digits = 10 * digits + letter - '0';
+                scale *= 10;
+            } else if (letter == '.' || letter == ',') {
+                mark = letter;
+                scale = 1;
+            } else if (letter == '-' || letter == '(') {
+                sign = -1;
+            }
+        }
+        return sign * (mark == 0 || (mark == ',' && scale == 1000) ? digits : digits / scale);
     }
 
     private boolean startsWithDigit(int[] bounds) {
@@ -111,8 +140,7 @@ final class CsvSplitter implements RowRanges.Splitter {
 
     private boolean mayBeNames(int[] bounds) {
         int probe = 2 * expected.probe();
-        if (range.bytes[bounds[0]] == BYTE_ORDER_MARK
-                || Arrays.equals(range.bytes, bounds[0], bounds[1], name, 0, name.length)) {
+        if (range.bytes[bounds[0]] == BYTE_ORDER_MARK || isAmong(names, bounds[0], bounds[1])) {
             return true;
         }
         if (probe < 0) {
@@ -140,10 +168,21 @@ final class CsvSplitter implements RowRanges.Splitter {
             block.starts[cell] = start == end ? -1 : start;
             block.ends[cell] = end;
         }
-        for (byte[] none : nulls) {
-            if (Arrays.equals(range.bytes, start, end, none, 0, none.length)) {
-                block.starts[cell] = -1;
+        if (isAmong(nulls, start, end)) {
+            block.starts[cell] = -1;
+        }
+    }
+
+    private boolean isAmong(byte[][] texts, int start, int end) {
+        for (byte[] text : texts) {
+            if (Arrays.equals(range.bytes, start, end, text, 0, text.length)) {
+                return true;
             }
         }
+        return false;
+    }
+
+    private static byte[][] utf8(Collection<String> texts) {
+        return texts.stream().map(it -> it.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
     }
 }

@@ -122,6 +122,7 @@ final class Grid {
             List<GridLine> rows = head.subList(first, head.size());
             throw new Doubt("line %d may be a row, a line of units, or the real header.".formatted(second))
                     .reading("--data-from " + second, header, below)
+                    .reading("--data-from " + below.get(1).number, header, below.subList(1, below.size()))
                     .reading("--data-from " + rows.getFirst().number, header, rows)
                     .reading("--header " + second, below)
                     .refusal(sink);

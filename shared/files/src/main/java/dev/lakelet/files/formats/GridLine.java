@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A CSV file's or a worksheet's row that is not blank, with the number that an editor shows for it. */
 final class GridLine {
     private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
+    private static final CharMatcher RULE = CharMatcher.anyOf("-=+_");
 
     final long number;
     final List<@Nullable Object> cells;
@@ -95,11 +96,11 @@ final class GridLine {
                         !DIGITS.collapseFrom(text(column), '0').equals(DIGITS.collapseFrom(other.text(column), '0')));
     }
 
-    /** Whether it only underlines, as a database's console does below the names. */
+    /** Whether it only underlines, as a database's console does below the names and a report above a total. */
     boolean isRule() {
-        return filled > 1
-                && any(column -> text(column).startsWith("---"))
-                && !any(column -> !text(column).matches("-+"));
+        return RULE.matchesAllOf(label())
+                && any(column -> text(column).length() > 2)
+                && !any(column -> !RULE.matchesAllOf(text(column)));
     }
 
     boolean isDistinct() {

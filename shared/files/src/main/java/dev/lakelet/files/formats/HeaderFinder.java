@@ -1,7 +1,6 @@
 package dev.lakelet.files.formats;
 
 import java.util.ArrayList;
-import java.util.Currency;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
@@ -17,10 +16,7 @@ record HeaderFinder(List<GridLine> lines) {
     private static final int MOST_LINES = 4;
     private static final Pattern PLAIN_WORDS = Pattern.compile("\\p{L}{4,}( \\p{L}+)*|\\p{L}+( \\p{L}+)+");
     private static final Pattern CODE = Pattern.compile("\\p{Lu}{1,4}");
-    private static final Pattern UNIT = Pattern.compile(
-            "[KMGT]?([ABCFGJKNTVWΩ]|WH|VA|HZ|PA)|[CKM]M|M[LS]|LBS?|OZ|FT|PCS|PCT|PP[MB]|PSI|RPM|[KM]PH");
-    private static final Pattern UNITS_LABEL =
-            Pattern.compile("(?iu)\\W*(unit(s|és?|à)?|unidad(es?)?|uom|einheit(en)?|eenheid|enhet|jednostka)\\b.*");
+    private static final Pattern CODE_WITH_DIGITS = Pattern.compile("\\p{L}[\\p{L}-]*+\\d[\\p{L}\\d-]*+");
     private static final Pattern COMMENTED_NAME = Pattern.compile("#+([^\\s:#][^:]*| [^\\s:]+)");
     private static final Pattern ADDRESS = Pattern.compile("\\S+@\\S+\\.\\w+|https?://\\S+");
 
@@ -56,11 +52,17 @@ record HeaderFinder(List<GridLine> lines) {
     boolean mayContinue(int index, boolean chosen) {
         GridLine header = lines.get(index);
         if (index + 2 >= lines.size()
-                || !isNames(index + 1)
-                || lines.get(index + 1).cells.equals(header.cells)) {
+                || lines.get(index + 1).cells.equals(header.cells)
+                || lines.get(index + 1).isRule()) {
             return false;
         }
         GridLine line = lines.get(index + 1);
+        if (hasUnits(index + 1)) {
+            return true;
+        }
+        if (!isNames(index + 1)) {
+            return false;
+        }
         if (!chosen
                 && line.isDistinct()
                 && line.any(column -> column >= header.extent && isMostlyFilled(index + 1, column))) {
@@ -89,13 +91,21 @@ record HeaderFinder(List<GridLine> lines) {
         GridLine line = lines.get(index);
         String word = words.getFirst();
         return words.size() == 1
-                && CODE.matcher(word).matches()
-                && !UNIT.matcher(word).matches()
-                && Currency.getAvailableCurrencies().stream()
-                        .noneMatch(it -> it.getCurrencyCode().equals(word))
+                && (CODE.matcher(word).matches()
+                        || CODE_WITH_DIGITS.matcher(word).matches())
+                && !Units.mayBeOne(word)
                 && !lines.get(index - 1).any(column -> !line.fills(column))
-                && line.any(column -> line.look(column) == Look.WORDS && hasWordsBelow(index, column))
-                && !line.any(column -> UNITS_LABEL.matcher(line.text(column)).matches());
+                && line.any(column -> line.look(column) == Look.WORDS && hasWordsBelow(index, column));
+    }
+
+    /** Whether the line has no value but units, over columns that mostly have values, however few the rows are. */
+    private boolean hasUnits(int index) {
+        GridLine line = lines.get(index);
+        boolean called = line.any(column -> Units.isLabel(line.text(column)));
+        return !line.any(column -> line.look(column).isValue() && !Units.isOne(line.text(column)))
+                && line.any(column -> ((called && line.look(column) == Look.WORDS) || Units.isOne(line.text(column)))
+                        && below(index, column).filter(Look::isValue).count() * 2
+                                > below(index, column).count());
     }
 
     /**
@@ -139,6 +149,9 @@ record HeaderFinder(List<GridLine> lines) {
      * last line of words, has only values below one of them, and stands below several lines or a gap.
      */
     OptionalInt belowLabels(int index) {
+        if (isTitleOfOneColumn(index)) {
+            return OptionalInt.of(index + 1);
+        }
         int last = index;
         while (last + 1 < lines.size() && !lines.get(last + 1).hasValues()) {
             last++;
@@ -156,6 +169,16 @@ record HeaderFinder(List<GridLine> lines) {
                                 .count()
                         > 1);
         return heads ? OptionalInt.of(last) : OptionalInt.empty();
+    }
+
+    /** Whether the only gap in a single column sets apart several words, or comes before a name over values. */
+    private boolean isTitleOfOneColumn(int index) {
+        return lines.size() > index + 2
+                && lines.stream().allMatch(line -> line.filled == 1)
+                && lines.get(index + 1).afterBlank
+                && lines.stream().skip(index + 2L).noneMatch(line -> line.afterBlank)
+                && !lines.get(index + 1).hasValues()
+                && (lines.get(index).label().contains(" ") || namesOverValues(index + 1) > 0);
     }
 
     private boolean hasWordsBelow(int index, int column) {

@@ -38,8 +38,8 @@ final class JsonSplitter implements RowRanges.Splitter {
     }
 
     @Override
-    public long lines() {
-        return 0;
+    public RowRanges.Tally tally() {
+        return RowRanges.Tally.NONE;
     }
 
     private void readRow(CellBlock block) throws CharacterCodingException {

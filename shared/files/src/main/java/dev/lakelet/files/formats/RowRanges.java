@@ -8,11 +8,12 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
@@ -41,7 +42,21 @@ public final class RowRanges {
         /** Adds rows until the block is full or the range ends. */
         void fill(CellBlock block) throws CharacterCodingException;
 
-        long lines();
+        Tally tally();
+    }
+
+    /**
+     * What must be known of the ranges to judge the lines that follow them.
+     *
+     * @param gaps the runs of blank lines
+     * @param sum of the numbers in the {@linkplain CsvSplitter.Expected#summed summed column}
+     */
+    record Tally(long rows, long lines, long gaps, double sum) {
+        static final Tally NONE = new Tally(0, 0, 0, 0);
+
+        Tally plus(Tally other) {
+            return new Tally(rows + other.rows, lines + other.lines, gaps + other.gaps, sum + other.sum);
+        }
     }
 
     /** One range's rows. */
@@ -54,7 +69,6 @@ public final class RowRanges {
 
         private final Splitter splitter;
         private final CellBlock block;
-        private long rows;
 
         private Range(int number, TextRange text, String reading, Splitter splitter, CellBlock block) {
             this.number = number;
@@ -70,7 +84,7 @@ public final class RowRanges {
             try {
                 block.rows = 0;
                 splitter.fill(block);
-                rows += block.rows;
+
                 return block;
             } catch (RefusedException | CharacterCodingException _) {
                 throw new IrregularFileException();
@@ -89,8 +103,7 @@ public final class RowRanges {
     private final Function<TextRange, Splitter> splitters;
     private final int rangeBytes;
     private final int spared;
-    private final AtomicLong lines = new AtomicLong();
-    private final AtomicLong rows = new AtomicLong();
+    private final AtomicReference<Tally> tally = new AtomicReference<>(Tally.NONE);
     private final TextRange tail = new TextRange();
 
     RowRanges(Source source, int columns, Function<TextRange, Splitter> splitters, int rangeBytes) {
@@ -127,8 +140,7 @@ public final class RowRanges {
         SortedMap<Integer, T> results = Collections.synchronizedSortedMap(new TreeMap<>());
         AtomicInteger cut = new AtomicInteger();
         AtomicBoolean over = new AtomicBoolean();
-        lines.set(0);
-        rows.set(0);
+        tally.set(Tally.NONE);
         try (InputStream stream = source.text().get()) {
             stream.skipNBytes(source.start());
             RangeCutter cutter = new RangeCutter(stream, source.dialect());
@@ -150,8 +162,7 @@ public final class RowRanges {
                         Splitter splitter = splitters.apply(range);
                         Range part = new Range(number, range, reading, splitter, block);
                         results.put(number, work.apply(part));
-                        rows.addAndGet(part.rows);
-                        lines.addAndGet(splitter.lines());
+                        tally.accumulateAndGet(splitter.tally(), Tally::plus);
                     }
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
@@ -164,13 +175,8 @@ public final class RowRanges {
         return List.copyOf(results.values());
     }
 
-    /** How many lines the ranges had. */
-    long lines() {
-        return lines.get();
-    }
-
-    long rows() {
-        return rows.get();
+    Tally tally() {
+        return Objects.requireNonNull(tally.get());
     }
 
     /** What follows the ranges, once they have been read. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,16 +63,20 @@ final class RowSender {
     }
 
     /** What further rows are like if they are like those so far, which must all have had every cell. */
-    Optional<CsvSplitter.Expected> expected(ColumnLooks looks) {
+    Optional<CsvSplitter.Expected> expected(ColumnLooks looks, List<GridLine> titles, int summed) {
         int probe = IntStream.of(looks.valueColumns())
                 .filter(column -> last.fills(column) && last.text(column).charAt(0) <= '9')
                 .findFirst()
                 .orElse(-1);
-        String name = header.filled == 0 ? "" : String.valueOf(header.cells.getFirst());
+        List<String> names = Stream.concat(Stream.of(header), titles.stream())
+                .filter(line -> line.filled > 0)
+                .map(line -> String.valueOf(line.cells.getFirst()))
+                .distinct()
+                .toList();
         return shorter > 0 || last.number == header.number
                 ? Optional.empty()
-                : Optional.of(
-                        new CsvSplitter.Expected(last.cells.size(), columns, probe, name, trims, looks.fullColumns()));
+                : Optional.of(new CsvSplitter.Expected(
+                        last.cells.size(), columns, probe, summed, names, trims, looks.fullColumns()));
     }
 
     /** @param atEnd whether the last row is the file's last, and so shows by being short that the file was cut */

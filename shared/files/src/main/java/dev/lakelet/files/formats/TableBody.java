@@ -26,6 +26,7 @@ final class TableBody {
     private final ColumnLooks looks = new ColumnLooks();
     private final List<GridLine> held = new ArrayList<>();
     private final List<GridLine> pageTop = new ArrayList<>();
+    private final List<GridLine> firstRows = new ArrayList<>();
 
     private Totals totals = new Totals(looks, false);
     private GridLine previous;
@@ -101,12 +102,21 @@ final class TableBody {
     }
 
     private void take(GridLine line) {
-        if (beforeRanges != null && totals.mayBeSubtotalOfMore(line)) {
+        // If the first row after the ranges has other kinds of cells, a second table may have started in them.
+        if (beforeRanges != null
+                && (totals.mayBeSubtotalOfMore(line) || (held.isEmpty() && looks.hasValueAmongWords(line)))) {
             throw new IrregularFileException();
         }
-        if (line.number == header.number + 1 && header.filled > 1 && options.dataFrom() == null && line.isRule()) {
+        if (line.number == header.number + 1
+                && header.filled > 1
+                && options.dataFrom() == null
+                && line.isRule()
+                && (line.filled > 1 || line.cells.size() < width)) {
             sink.note("Line " + line.number + " underlines the header, and was left out.");
             return;
+        }
+        if (header.filled > 1 && previous.isRule() && totals.isLabelled(line) && held.remove(previous)) {
+            sink.note("Line " + previous.number + " is a rule above a total, and was left out.");
         }
         if (options.header() == null && lines > 1) {
             requireNoHeader(previous, line);
@@ -133,17 +143,21 @@ final class TableBody {
                 || !isLikeRow(held.getFirst())
                 || totals.isLabelled(held.getFirst())
                 || options.dataTo() != null
-                || sender.expected(looks).isEmpty()) {
+                || sender.expected(looks, titles, -1).isEmpty()) {
             return Optional.empty();
         }
         release(1);
         beforeRanges = lastRow;
-        return Optional.of(sender.expected(looks).orElseThrow(IrregularFileException::new));
+        return Optional.of(
+                sender.expected(looks, titles, totals.chooseSummed(lastRow)).orElseThrow(IrregularFileException::new));
     }
 
-    /** Goes on after a {@link #pause}, in which so many rows were read. */
-    void resume(long rowsInRanges) {
-        rows += rowsInRanges;
+    /** Goes on after a {@link #pause}. */
+    void resume(RowRanges.Tally ranges) {
+        rows += ranges.rows();
+        lines += ranges.rows();
+        gaps += ranges.gaps();
+        totals.skip(ranges);
     }
 
     /** Whether a line in a range may be a header, a title or a subtotal. Any thread may ask. */
@@ -163,6 +177,13 @@ final class TableBody {
             throw new IrregularFileException();
         }
         release(held.size());
+        if (options.dataFrom() == null && totals.startsWithTotal()) {
+            throw new Doubt("line %d may be a row, or the total of the rows below it."
+                            .formatted(firstRows.getFirst().number))
+                    .reading("--data-from " + firstRows.getFirst().number, header, firstRows)
+                    .reading("--data-from " + firstRows.getLast().number, header, firstRows.subList(1, 2))
+                    .refusal(sink);
+        }
         sender.finish(options.dataTo() == null);
         if (repeats > 0) {
             sink.note("%d line(s) that repeat the header%s were left out."
@@ -288,6 +309,7 @@ final class TableBody {
         if (totals.isLabelled(line)) {
             sink.note("Line " + line.number + " looks like a total, but was not found to be one, and was kept.");
         }
+        totals.add(line, false);
         send(line);
         return false;
     }
@@ -328,7 +350,9 @@ final class TableBody {
         looks.add(row, Math.max(header.extent, row.extent));
 
         lastRow = row;
-        rows++;
+        if (rows++ < 2) {
+            firstRows.add(row);
+        }
         sender.send(row);
     }
 }

@@ -3,10 +3,13 @@ package dev.lakelet.files.formats;
 import com.google.common.base.CharMatcher;
 import dev.lakelet.files.values.Interpretations;
 import dev.lakelet.files.values.Numerals;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Totals {
     private static final Pattern CURRENCY = Pattern.compile("\\h?\\p{Sc}\\h?");
+
+    private static final Pattern QUANTITY =
+            Pattern.compile("-?\\d[\\d.,]{0,20}+(\\h?%|( \\d{3}){1,5})|\\d{1,6}(?<minutes>:\\d\\d){1,2}");
 
     /** One real row in some ten thousand would match this many digits of a sum. */
     private static final int SURE_DIGITS = 4;
@@ -91,6 +97,16 @@ final class Totals {
     private Sums groups = new Sums();
     private boolean grouped;
 
+    /** A first row that is called a total, and the sums of the rows below it. */
+    private @Nullable GridLine top;
+
+    private final Sums belowTop = new Sums();
+
+    /** Of the rows that were read in ranges, only one column's sum is known. */
+    private int summedColumn = -1;
+
+    private RowRanges.Tally skipped = RowRanges.Tally.NONE;
+
     /** @param grouped whether the file is known to have subtotals, so that one may stand below a single row */
     Totals(ColumnLooks looks, boolean grouped) {
         this.looks = looks;
@@ -109,7 +125,7 @@ final class Totals {
             group.names.add(words(row, row.firstFilled + 1));
         }
         for (int column = row.firstFilled; column < row.extent; column++) {
-            Interpretations<String> number = number(row, column);
+            Interpretations<String> number = quantity(row, column);
             if (number != null) {
                 double withPoint = Double.parseDouble(number.usualOrRival());
                 double withComma = number.isAmbiguous() ? Double.parseDouble(number.rivalOrUsual()) : withPoint;
@@ -118,9 +134,19 @@ final class Totals {
                 all.add(column, withPoint, withComma, significant);
                 group.add(column, withPoint, withComma, significant);
                 groups.add(column, withPoint, withComma, significant);
+                if (top != null) {
+                    belowTop.add(column, withPoint, withComma, significant);
+                }
             }
         }
+        top = all.rows++ == 0 && labelled ? row : top;
         group = labelled ? new Sums() : group;
+    }
+
+    /** Whether the first row is called a total, and adds up the others. */
+    boolean startsWithTotal() {
+        Match match = top == null ? null : match(top, belowTop);
+        return match != null && match.isWhole() && match.addends > 1;
     }
 
     /** Whether the line adds up the rows since the last such line, or several such groups. A new group then starts. */
@@ -194,11 +220,39 @@ final class Totals {
                 column -> all.addends(column) == 2 && Math.abs(all.sums[2 * column] - 1.5 * all.lasts[column]) < 1e-9);
     }
 
+    /** The column to add up in ranges, or -1 if a total would stand out from rows like this one by its shape. */
+    int chooseSummed(GridLine row) {
+        BitSet full = looks.fullColumns();
+        List<@Nullable Object> needed = new ArrayList<>();
+        full.stream().forEach(column -> needed.add(row.text(column)));
+        boolean alike = !row.look(0).isValue() && hasOneLabel(new GridLine(0, needed, false));
+        summedColumn = IntStream.range(0, alike ? row.cells.size() : 0)
+                .filter(column -> all.addends(column) > 1 && full.get(column) && row.look(column) != Look.WORDS)
+                .reduce(-1, (_, later) -> later);
+        return summedColumn;
+    }
+
+    void skip(RowRanges.Tally ranges) {
+        skipped = ranges;
+    }
+
     /** Whether the last line may add up these rows together with others that were not added here. */
     boolean mayBeTotalOfMore(GridLine line) {
         return summed(line).findAny().isPresent()
                 && (hasOneLabel(line) || isLabelled(line))
-                && (exceeds(line) || isNamed(line) || looks.misfits(line) || lacksCellAndNumber(line));
+                && (exceeds(line)
+                        || nearsSum(line)
+                        || isNamed(line)
+                        || looks.misfits(line)
+                        || lacksCellAndNumber(line));
+    }
+
+    /** Where amounts cancel out, their total is no larger than a row. */
+    private boolean nearsSum(GridLine line) {
+        Interpretations<String> total = summedColumn < 0 ? null : number(line, summedColumn);
+        return total != null
+                && Math.abs(Double.parseDouble(total.usualOrRival()) - all.sums[2 * summedColumn] - skipped.sum())
+                        < 1 + Math.sqrt((double) skipped.rows()) / 100;
     }
 
     /** Whether a line further down may be a subtotal of rows that were not added here. It changes nothing. */
@@ -254,7 +308,8 @@ final class Totals {
     private static Match match(GridLine line, Sums sums) {
         Match match = new Match(0, 0, 0, 0);
         for (int column = line.firstFilled; column < line.extent; column++) {
-            Interpretations<String> total = number(line, column);
+            boolean plain = number(line, column) != null;
+            Interpretations<String> total = plain || isNamed(line) ? quantity(line, column) : null;
             if (total == null) {
                 continue;
             }
@@ -268,11 +323,26 @@ final class Totals {
                     written.length());
             match = new Match(
                     match.agreeing + (addends > 0 ? 1 : 0),
-                    match.differing + (agrees ? 0 : 1),
+                    match.differing + (agrees || !plain ? 0 : 1),
                     match.digits + (addends > 1 ? digits : 0),
                     Math.max(match.addends, addends));
         }
         return match;
+    }
+
+    /** A number, or what adds up only in some tables: a percentage, a duration, or digits with spaces between thousands. */
+    private static @Nullable Interpretations<String> quantity(GridLine line, int column) {
+        Interpretations<String> number = number(line, column);
+        Matcher parts = number == null ? QUANTITY.matcher(line.text(column)) : null;
+        if (parts == null || !parts.matches()) {
+            return number;
+        }
+        return Numerals.read(
+                parts.group("minutes") == null
+                        ? parts.group().replaceAll("[%\\h]", "")
+                        : Long.toString(Stream.of(parts.group().split(":", -1))
+                                .mapToLong(Long::parseLong)
+                                .reduce(0, (whole, part) -> 60 * whole + part)));
     }
 
     private static @Nullable Interpretations<String> number(GridLine line, int column) {

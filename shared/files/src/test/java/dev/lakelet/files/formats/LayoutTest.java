@@ -66,7 +66,16 @@ class LayoutTest {
                 "product,size~Shirt,XL~Hat,M~Shoe,42~Boot,44",
                 "word,kind~nice,kind~run,verb~gentle,kind",
                 "name,score~Ann,absent~Bo,sick~Cy,sick~Di,5~Ed,6",
-                "name,score~Ann,1~Bo,2~Cy,did not start"
+                "name,score~Ann,1~Bo,2~Cy,did not start",
+                "zip,town~SW1A,London~10001,NYC~90210,LA",
+                "key,value~host,db1~port,5432~retries,3",
+                "name,score~Ann,withdrew~Bob,7",
+                "flat,rent~Unit A,vacant~Unit B,700",
+                "item,n,unit~Flour,2,kg~Eggs,6,12",
+                "firm,n~Total,9~Shell,10~BP,25",
+                "firm,share~Shell,10%~BP,12%~Total,9%",
+                "stop,at~a,1:00~b,2:15~c,3:15",
+                "who,n~---,~a,5~---,---~b,6"
             })
     void loadsACleanFileAsItIs(String file) throws IOException {
         assertThat(csv(file, "")).isEqualTo(file);
@@ -110,6 +119,12 @@ class LayoutTest {
             Sales,~who,n~a,5~b,6~Sales,~who,n~c,7~Sales,~d,9             => who,n~a,5~b,6~c,7~d,9
             Staff,,~name,town,age~Ann,Oslo,5~Bo,Rome,7                   => name,town,age~Ann,Oslo,5~Bo,Rome,7
             who,n~a,10.25~b,15.12~Total costs,25.37                      => who,n~a,10.25~b,15.12
+            who,share~a,25%~b,35%~c,40%~Total,100%                       => who,share~a,25%~b,35%~c,40%
+            who,n,up~a,12,3%~b,31,5%~Total,43,4%                         => who,n,up~a,12,3%~b,31,5%
+            who,hours~a,1:30~b,2:45~Total,4:15                           => who,hours~a,1:30~b,2:45
+            who,n~a,1 200~b,150~Total,1 350                              => who,n~a,1 200~b,150
+            who,n~a,10~b,25~-----,-----~Total,35                         => who,n~a,10~b,25
+            who,n~a,10~b,25~,=====~Total,35                              => who,n~a,10~b,25
             who,n~a,5~b,6~Total,11~Checked by Ann                        => who,n~a,5~b,6
             """)
     void leavesOutWhatTheFileShowsToBeNoRow(String file, String table) throws IOException {
@@ -151,6 +166,14 @@ class LayoutTest {
             part,power~Rated,KW~A,2~B,3                                => --data-from 3 => part,power~A,2~B,3
             part,price~Net,EUR~A,2~B,3                                 => --data-from 3 => part,price~A,2~B,3
             part,volume~Unit,L~A,2~B,3                                 => --data-from 3 => part,volume~A,2~B,3
+            name,weight~,kg~A,2                                        => --data-from 3 => name,weight~A,2
+            name,volts,watts~Units,V,W~A,208,250                       => --data-from 3 => name,volts,watts~A,208,250
+            site,depth,width~name,metres,metres~A,1,2~B,3,4            => --data-from 3 => site,depth,width~A,1,2~B,3,4
+            site,sales~,$'000~A,1~B,3                                  => --data-from 3 => site,sales~A,1~B,3
+            site,lead~,mg/L~A,ND~B,0.2~C,0.3                           => --data-from 3 => site,lead~A,ND~B,0.2~C,0.3
+            site,area~name,km2~A,1~B,3                                 => --data-from 3 => site,area~A,1~B,3
+            who,n~Total,35~a,10~b,25                                   => --data-from 3 => who,n~a,10~b,25
+            Staff list~~name~Ann~Bo                                    => --header 3    => name~Ann~Bo
             Report,Sales~Owner,Ann~item,amount~a,1~b,5                 => --header 3    => item,amount~a,1~b,5
             Report,Sales~~item,amount~a,1~b,5                          => --header 3    => item,amount~a,1~b,5
             who,n,share~a,10.25,3~b,20.5,4~Total,30.75,3.5             => --data-to 3   => who,n,share~a,10.25,3~b,20.5,4
@@ -178,6 +201,7 @@ class LayoutTest {
             id→title~1→"Untitled~2→other                      => id,title~1,"Untitled~2,other
             id|remark~1|"the \\"blue\\" one"~2|"C:\\\\"       => id,remark~1,the "blue" one~2,C:\\
             id,path~1,"C:\\"~2,"D:\\x"                        => id,path~1,C:\\~2,D:\\x
+            id|name~--+----~1|Ann~2|Bo                        => id,name~1,Ann~2,Bo
             id, name~1, "Doe, Jo" ~2, Bo                      => id,name~1,Doe, Jo~2,Bo
             """)
     void findsTheSeparatorAndTheQuoting(String file, String table) throws IOException {
