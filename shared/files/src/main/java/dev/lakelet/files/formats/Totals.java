@@ -2,15 +2,12 @@ package dev.lakelet.files.formats;
 
 import com.google.common.base.CharMatcher;
 import dev.lakelet.files.values.Interpretations;
-import dev.lakelet.files.values.Numerals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +17,6 @@ import org.jspecify.annotations.Nullable;
  * numbers are sums of several rows, and something rules out chance: its label, its shape, or the number of its digits.
  */
 final class Totals {
-    private static final Pattern CURRENCY = Pattern.compile("\\h?\\p{Sc}\\h?");
-
-    private static final Pattern QUANTITY =
-            Pattern.compile("-?\\d[\\d.,]{0,20}+(\\h?%|( \\d{3}){1,5})|\\d{1,6}(?<minutes>:\\d\\d){1,2}");
 
     /** One real row in some ten thousand would match this many digits of a sum. */
     private static final int SURE_DIGITS = 4;
@@ -34,7 +27,6 @@ final class Totals {
     private static final CharMatcher NO_DIGIT = CharMatcher.inRange('0', '9').negate();
     private static final CharMatcher ZERO = CharMatcher.is('0');
     private static final int MOST_NAMES = 100;
-    private static final int LONGEST_LABEL = 100;
 
     /** The sums of some rows' columns, each read with a decimal point and with a decimal comma. */
     private static final class Sums {
@@ -125,7 +117,7 @@ final class Totals {
             group.names.add(words(row, row.firstFilled + 1));
         }
         for (int column = row.firstFilled; column < row.extent; column++) {
-            Interpretations<String> number = quantity(row, column);
+            Interpretations<String> number = Amounts.quantity(row, column);
             if (number != null) {
                 double withPoint = Double.parseDouble(number.usualOrRival());
                 double withComma = number.isAmbiguous() ? Double.parseDouble(number.rivalOrUsual()) : withPoint;
@@ -178,7 +170,7 @@ final class Totals {
     /** Whether a line that is unlike the rows has numbers where they do, as a total has and a remark has not. */
     boolean mayEndTable(GridLine line) {
         return !line.label().endsWith(":")
-                ? line.any(column -> all.addends(column) > 0 && number(line, column) != null)
+                ? line.any(column -> all.addends(column) > 0 && Amounts.number(line, column) != null)
                 : isNamed(line);
     }
 
@@ -249,7 +241,7 @@ final class Totals {
 
     /** Where amounts cancel out, their total is no larger than a row. */
     private boolean nearsSum(GridLine line) {
-        Interpretations<String> total = summedColumn < 0 ? null : number(line, summedColumn);
+        Interpretations<String> total = summedColumn < 0 ? null : Amounts.number(line, summedColumn);
         return total != null
                 && Math.abs(Double.parseDouble(total.usualOrRival()) - all.sums[2 * summedColumn] - skipped.sum())
                         < 1 + Math.sqrt((double) skipped.rows()) / 100;
@@ -269,12 +261,12 @@ final class Totals {
 
     /** The columns in which the line has a number, as several rows do. */
     private IntStream summed(GridLine line) {
-        return line.columns(column -> all.addends(column) > 1 && number(line, column) != null);
+        return line.columns(column -> all.addends(column) > 1 && Amounts.number(line, column) != null);
     }
 
     private boolean exceeds(GridLine line) {
         return summed(line)
-                .allMatch(column -> Stream.ofNullable(number(line, column))
+                .allMatch(column -> Stream.ofNullable(Amounts.number(line, column))
                         .anyMatch(total -> Math.abs(Double.parseDouble(total.usualOrRival())) >= all.least(column, 0)
                                 || Math.abs(Double.parseDouble(total.rivalOrUsual())) >= all.least(column, 1)));
     }
@@ -308,8 +300,8 @@ final class Totals {
     private static Match match(GridLine line, Sums sums) {
         Match match = new Match(0, 0, 0, 0);
         for (int column = line.firstFilled; column < line.extent; column++) {
-            boolean plain = number(line, column) != null;
-            Interpretations<String> total = plain || isNamed(line) ? quantity(line, column) : null;
+            boolean plain = Amounts.number(line, column) != null;
+            Interpretations<String> total = plain || isNamed(line) ? Amounts.quantity(line, column) : null;
             if (total == null) {
                 continue;
             }
@@ -328,32 +320,6 @@ final class Totals {
                     Math.max(match.addends, addends));
         }
         return match;
-    }
-
-    /** A number, or what adds up only in some tables: a percentage, a duration, or digits with spaces between thousands. */
-    private static @Nullable Interpretations<String> quantity(GridLine line, int column) {
-        Interpretations<String> number = number(line, column);
-        Matcher parts = number == null ? QUANTITY.matcher(line.text(column)) : null;
-        if (parts == null || !parts.matches()) {
-            return number;
-        }
-        return Numerals.read(
-                parts.group("minutes") == null
-                        ? parts.group().replaceAll("[%\\h]", "")
-                        : Long.toString(Stream.of(parts.group().split(":", -1))
-                                .mapToLong(Long::parseLong)
-                                .reduce(0, (whole, part) -> 60 * whole + part)));
-    }
-
-    private static @Nullable Interpretations<String> number(GridLine line, int column) {
-        Interpretations<String> number = Numerals.read(line.cells.get(column));
-        String text = number == null ? line.text(column) : "";
-        boolean money = text.length() < LONGEST_LABEL
-                && text.chars().anyMatch(letter -> Character.getType(letter) == Character.CURRENCY_SYMBOL);
-        if (text.isEmpty()) {
-            return number;
-        }
-        return Numerals.read(money ? CURRENCY.matcher(text).replaceFirst("") : Look.amountIn(text));
     }
 
     private static List<String> words(GridLine line, int column) {
