@@ -174,9 +174,10 @@ final class FileIntake {
             }
         });
         if (remembered.findsNames(given, definition.reading()) && hasOnlyNewColumns(written.content())) {
-            throw new RefusedException(place
-                    + ": it has none of the table's columns, so it may be laid out otherwise. If it is not, give the option again.\n"
-                    + reminder.orElse(""));
+            throw laidOutOtherwise(place, "it has none of the table's columns", reminder);
+        }
+        if (remembered.passesOnlyWords(given, definition.reading()) && written.passedValues()) {
+            throw laidOutOtherwise(place, "a line before --data-from has values, as a row does", reminder);
         }
         tablePrivacy.meet(written.headers());
         keepOut(written, typing);
@@ -196,9 +197,15 @@ final class FileIntake {
                 .forEach(note -> result.notes().add(place + ": " + note));
         ListedFile recognised = sameRows.recognised(written, ledger);
         ListedFile entry = idsRepeat(written, typing) ? recognised.withRepeatingIds() : recognised;
-        RememberedReading next = given.isEmpty() ? null : remembered.after(given, definition.reading());
+        RememberedReading next =
+                given.isEmpty() ? null : remembered.after(given, definition.reading(), written.passedValues());
         result.arrivals().add(new FolderChange.Arrival(table, partOf(sheet, table), entry, next));
         return written.headers();
+    }
+
+    private static RefusedException laidOutOtherwise(String place, String sign, Optional<String> reminder) {
+        return new RefusedException("%s: %s, so it may be laid out otherwise. If it is not, give the option again.\n%s"
+                .formatted(place, sign, reminder.orElse("")));
     }
 
     /** Ranges are written as the table will most likely want them: as if this file alone were added to it. */

@@ -45,13 +45,17 @@ import org.jspecify.annotations.Nullable;
 final class OriginalWriter implements RowSink, AutoCloseable {
     static final long PIECE_BYTES = 32 << 20;
 
-    /** @param dropped the digest of its {@link DroppedCells}, or null if no column was dropped */
+    /**
+     * @param dropped the digest of its {@link DroppedCells}, or null if no column was dropped
+     * @param passedValues see {@link RowSink#passedValues}
+     */
     record Written(
             Original content,
             ListedFile entry,
             List<String> headers,
             List<String> notes,
-            @Nullable String dropped) {}
+            @Nullable String dropped,
+            boolean passedValues) {}
 
     private final Secrets secrets;
     private final Originals originals;
@@ -82,6 +86,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private int sequenceSlot = -1;
     private long rows;
     private long bytes;
+    private boolean passedValues;
 
     OriginalWriter(
             Originals originals,
@@ -197,6 +202,11 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     }
 
     @Override
+    public void passedValues() {
+        passedValues = true;
+    }
+
+    @Override
     public boolean hidesAny(List<String> candidates) {
         return tablePrivacy.actions(candidates, _ -> true).stream().anyMatch(action -> action != Action.KEEP);
     }
@@ -233,7 +243,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
                 null,
                 ranged == null ? null : digest,
                 null);
-        return new Written(content, entry, List.copyOf(headers), notes, digest);
+        return new Written(content, entry, List.copyOf(headers), notes, digest, passedValues);
     }
 
     /** Concludes the profilers. */

@@ -13,11 +13,12 @@ import java.util.Set;
  * says something new for its key.
  *
  * @param defined what the definition said when the options were given
+ * @param passesValues whether the lines before {@code --data-from} had values in the file that it was given for
  */
-record RememberedReading(ReadingKeys given, ReadingKeys defined) {
+record RememberedReading(ReadingKeys given, ReadingKeys defined, boolean passesValues) {
     static final Fact<RememberedReading> FACT =
             new Fact<>("reading", text -> Json.read(text, RememberedReading.class), Json::text);
-    static final RememberedReading NONE = new RememberedReading(ReadingKeys.NONE, ReadingKeys.NONE);
+    static final RememberedReading NONE = new RememberedReading(ReadingKeys.NONE, ReadingKeys.NONE, false);
 
     static RememberedReading of(Optional<LakeTable> table) {
         return table.flatMap(it -> it.find(FACT)).orElse(NONE);
@@ -30,9 +31,19 @@ record RememberedReading(ReadingKeys given, ReadingKeys defined) {
                         definition.values().get(name), defined.values().get(name)));
     }
 
-    RememberedReading after(ReadingKeys upload, ReadingKeys definition) {
+    RememberedReading after(ReadingKeys upload, ReadingKeys definition, boolean passedValues) {
         ReadingKeys kept = upload.over(under(definition)).lasting();
-        return new RememberedReading(kept, definition.only(kept.values()::containsKey));
+        return new RememberedReading(
+                kept, definition.only(kept.values()::containsKey), passesValues(upload, passedValues));
+    }
+
+    private boolean passesValues(ReadingKeys upload, boolean passedValues) {
+        return upload.values().containsKey("data_from") ? passedValues : passesValues;
+    }
+
+    /** Whether an earlier file's option passes over this one's first lines, and was given for lines without values. */
+    boolean passesOnlyWords(ReadingKeys upload, ReadingKeys definition) {
+        return !passesValues && recalled(upload, definition).values().containsKey("data_from");
     }
 
     /** Whether an earlier file's option says where this one's column names are. */

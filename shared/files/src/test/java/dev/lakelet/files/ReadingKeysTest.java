@@ -8,6 +8,7 @@ import dev.lakelet.runs.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadingKeysTest {
     private final FileLake lake = new FileLake();
@@ -81,6 +82,27 @@ class ReadingKeysTest {
         lake.add("c.csv", "title\ntown\nOslo\n", "header=2");
 
         assertThat(lake.rows()).containsExactly("Ann|1|null", "null|null|Oslo");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"who,n\n,kg\n", "who,n\nTotal,1\n"})
+    void passesOverNoRowByARememberedOption(String top) {
+        lake.add("a.csv", top + "Ann,1\n", "data_from=3");
+        lake.put("b.csv", top + "Bo,2\n");
+
+        assertThatThrownBy(() -> lake.put("c.csv", "who,n\nCy,3\nDi,4\n"))
+                .hasMessageContainingAll("has values, as a row does", "--data-from 3, which the table remembers");
+
+        assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
+    }
+
+    @Test
+    void goesOnPassingOverAnExampleRow() {
+        lake.add("a.csv", "who,n\nExample,99\nAnn,1\n", "data_from=3");
+        lake.add("b.csv", "who,n\nExample,98\nBo,2\n", "trim=true");
+        lake.put("c.csv", "who,n\nExample,97\nCy,3\n");
+
+        assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2", "Cy|3");
     }
 
     @Test

@@ -71,6 +71,7 @@ final class Grid {
             checkHeader(finder, index);
         }
         List<GridLine> rows = head.subList(found.isEmpty() ? 0 : index + height, head.size());
+        rows.forEach(this::reportIfPassed);
         int width = textMeaning == Profiler.TextMeaning.IN_A_SHEET
                 ? 0
                 : (found.isEmpty() ? head.getFirst() : header).cells.size();
@@ -78,6 +79,15 @@ final class Grid {
                 new TableBody(List.copyOf(head.subList(0, index)), header, width, textMeaning, options, sink);
         started.start(rows);
         return started;
+    }
+
+    private void reportIfPassed(GridLine line) {
+        if (options.dataFrom() != null
+                && line.number < options.dataFrom()
+                && line.hasValues()
+                && !Totals.isNamed(line)) {
+            sink.passedValues();
+        }
     }
 
     /** A worksheet of labelled figures has no header, and must not keep a workbook's others from loading. */

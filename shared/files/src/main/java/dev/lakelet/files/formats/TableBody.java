@@ -28,7 +28,7 @@ final class TableBody {
     private final List<GridLine> pageTop = new ArrayList<>();
     private final List<GridLine> firstRows = new ArrayList<>();
 
-    private Totals totals = new Totals(looks, false);
+    private Totals totals = new Totals(looks, Subtotals.NONE);
     private GridLine previous;
     private GridLine lastRow = NO_NAMES;
     private GridLine firstSubtotal = NO_NAMES;
@@ -66,14 +66,7 @@ final class TableBody {
 
     /** Takes the first lines, which show whether the table has subtotals. */
     void start(List<GridLine> first) {
-        Totals trial = new Totals(looks, false);
-        for (GridLine line : first.subList(0, Math.max(0, first.size() - 1))) {
-            boolean labelled = trial.isLabelled(line);
-            if (!labelled || !trial.takesAsSubtotal(line, true)) {
-                trial.add(line, labelled);
-            }
-        }
-        totals = new Totals(looks, trial.isGrouped());
+        totals = new Totals(looks, Subtotals.among(first, looks));
         first.forEach(this::add);
     }
 

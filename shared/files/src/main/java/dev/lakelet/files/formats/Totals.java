@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Totals {
 
     /** One real row in some ten thousand would match this many digits of a sum. */
-    private static final int SURE_DIGITS = 4;
+    static final int SURE_DIGITS = 4;
 
     /** Few rows are this many times as large as the average one. */
     private static final int USUAL_SPREAD = 5;
@@ -84,6 +84,7 @@ final class Totals {
     }
 
     private final ColumnLooks looks;
+    private final Subtotals subtotals;
     private final Sums all = new Sums();
     private Sums group = new Sums();
     private Sums groups = new Sums();
@@ -99,10 +100,10 @@ final class Totals {
 
     private RowRanges.Tally skipped = RowRanges.Tally.NONE;
 
-    /** @param grouped whether the file is known to have subtotals, so that one may stand below a single row */
-    Totals(ColumnLooks looks, boolean grouped) {
+    Totals(ColumnLooks looks, Subtotals subtotals) {
         this.looks = looks;
-        this.grouped = grouped;
+        this.subtotals = subtotals;
+        this.grouped = subtotals.occur();
     }
 
     boolean isGrouped() {
@@ -157,6 +158,12 @@ final class Totals {
             grouped = true;
         }
         return subtotal;
+    }
+
+    /** In how many digits a line with one label adds up the rows of the present group; 0 if it does not. */
+    int digitsOfSubtotal(GridLine line) {
+        Match match = match(line, group);
+        return match.isWhole() && hasOneLabel(line) ? match.digits : 0;
     }
 
     /** Whether its label is the name of the rows above and one more word, as a subtotal's is in any language. */
@@ -271,7 +278,7 @@ final class Totals {
                                 || Math.abs(Double.parseDouble(total.rivalOrUsual())) >= all.least(column, 1)));
     }
 
-    /** Whether its label is a word for a total, alone or with the name of the rows above. */
+    /** Whether its label is a word for a total, alone or with the name of the rows above, or has the file's own word. */
     boolean isLabelled(GridLine line) {
         for (int column = line.firstFilled; column < line.firstFilled + 2; column++) {
             List<String> words = words(line, column);
@@ -281,10 +288,10 @@ final class Totals {
                         && (name.isEmpty() || group.names.contains(name) || (grouped && group.rows == 0));
             }
         }
-        return false;
+        return subtotals.hasOwnWord(line) && line.hasValues();
     }
 
-    private static boolean isNamed(GridLine line) {
+    static boolean isNamed(GridLine line) {
         return line.any(column -> TotalWords.areAmong(words(line, column)));
     }
 

@@ -5,15 +5,17 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Knows the cells of a line of units. They only ever make a file doubtful, and no line is left out for them. */
+/** Knows the cells of a line of units or types. They only ever make a file doubtful, and no line is left out for them. */
 final class Units {
     private static final int LONGEST = 30;
     private static final String SYMBOL =
             "([kmcµμnMG]?([gmslL]|Wh?|V|Hz|Pa|J)|ha|h|hrs?|min|sec|lbs?|oz|ft|mi|pcs|pp[mb]|psi|rpm|[km]ph|deg\\h?[CF]?)[23²³]?";
     private static final String WORD =
             "(?i:(kilo|centi|milli)?(gram|met(er|re)|lit(er|re)|watt|volt|second)s?|(tonne|ton|mile|minute|hour|day|year|degree|euro|dollar|pound|thousand|million)s|percent|celsius|fahrenheit|feet|inches)";
+    private static final String TYPE =
+            "(?i:(big|small)?int(eger|32|64)?|number|numeric|decimal|float(32|64)?|double|date(time)?|timestamp|bool(ean)?)";
     private static final Pattern UNIT = Pattern.compile("(?!\\p{Lu}$)" + SYMBOL + "|(" + SYMBOL + "|1|\\p{Sc})/\\w+|"
-            + WORD + "|°[CF]?|%|\\p{Sc}[kmM]?|\\p{Sc}?\\h?'000s?|\\p{Sc}\\h?000s?|000s");
+            + WORD + "|" + TYPE + "|°[CF]?|%|\\p{Sc}[kmM]?|\\p{Sc}?\\h?'000s?|\\p{Sc}\\h?000s?|000s");
     private static final Pattern IN_CAPITALS = Pattern.compile(
             "[KMGT]?([ABCFGJKNTVWΩ]|WH|VA|HZ|PA)|[CKM]M|M[LS]|LBS?|OZ|FT|PCS|PCT|PP[MB]|PSI|RPM|[KM]PH|([CK]?M|FT)[23]");
     private static final Pattern LABEL = Pattern.compile(
@@ -24,7 +26,7 @@ final class Units {
 
     private Units() {}
 
-    /** Such as {@code kg}, {@code [m/s]} or {@code metres}, which a row would hardly hold in place of a number. */
+    /** Such as {@code kg}, {@code [m/s]}, {@code metres} or {@code integer}, which a row would hardly hold in place of a number. */
     static boolean isOne(String text) {
         return text.length() <= LONGEST
                 && UNIT.matcher(text.replaceAll("^[\\[(]|[])]$", "")).matches();

@@ -75,6 +75,10 @@ class LayoutTest {
                 "firm,n~Total,9~Shell,10~BP,25",
                 "firm,share~Shell,10%~BP,12%~Total,9%",
                 "stop,at~a,1:00~b,2:15~c,3:15",
+                "what,n~Invoice 1,120~Invoice 2,231~Payment 1,351~Invoice 3,17~Invoice 4,45~Payment 2,62",
+                "day,what,n~2024-01-01,tea,120~2024-01-02,jam,231~2024-01-03,paid,351~2024-01-04,oil,17~2024-01-05,ham,45~2024-01-06,paid,62",
+                "who,n~a,1~b,2~Mr c,3~d,4~e,5~Mr f,9",
+                "who,n~a,120~b,231~Mr c,351~d,17~e,45~Mr f,63",
                 "who,n~---,~a,5~---,---~b,6"
             })
     void loadsACleanFileAsItIs(String file) throws IOException {
@@ -125,6 +129,10 @@ class LayoutTest {
             who,n~a,1 200~b,150~Total,1 350                              => who,n~a,1 200~b,150
             who,n~a,10~b,25~-----,-----~Total,35                         => who,n~a,10~b,25
             who,n~a,10~b,25~,=====~Total,35                              => who,n~a,10~b,25
+            when,n~Jan,100~Feb,120~Mar,130~Q1,350~Apr,90~May,140~Jun,190~Q2,420 => when,n~Jan,100~Feb,120~Mar,130~Apr,90~May,140~Jun,190
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Year,454 => when,n~Jan,101~Feb,120~Apr,90~May,143
+            who,n~a,92~b,31~Välisumma,123~c,11~d,25~Välisumma,36~Kaikki,159 => who,n~a,92~b,31~c,11~d,25
+            who,n~a,12~b,31~Alls East,43~c,11~d,25~Alls West,36~e,7      => who,n~a,12~b,31~c,11~d,25~e,7
             who,n~a,5~b,6~Total,11~Checked by Ann                        => who,n~a,5~b,6
             """)
     void leavesOutWhatTheFileShowsToBeNoRow(String file, String table) throws IOException {
@@ -171,6 +179,7 @@ class LayoutTest {
             site,depth,width~name,metres,metres~A,1,2~B,3,4            => --data-from 3 => site,depth,width~A,1,2~B,3,4
             site,sales~,$'000~A,1~B,3                                  => --data-from 3 => site,sales~A,1~B,3
             site,lead~,mg/L~A,ND~B,0.2~C,0.3                           => --data-from 3 => site,lead~A,ND~B,0.2~C,0.3
+            name,age~string,integer~A,1~B,3                            => --data-from 3 => name,age~A,1~B,3
             site,area~name,km2~A,1~B,3                                 => --data-from 3 => site,area~A,1~B,3
             who,n~Total,35~a,10~b,25                                   => --data-from 3 => who,n~a,10~b,25
             Staff list~~name~Ann~Bo                                    => --header 3    => name~Ann~Bo
