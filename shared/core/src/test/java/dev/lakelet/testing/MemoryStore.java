@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 
@@ -31,6 +32,7 @@ public final class MemoryStore implements ObjectStore {
     private long writes;
     private long reads;
     private volatile IntConsumer onRead = _ -> {};
+    private volatile Consumer<String> onDelete = _ -> {};
 
     public MemoryStore(String name, InstantSource clock) {
         this.name = name;
@@ -78,6 +80,10 @@ public final class MemoryStore implements ObjectStore {
     /** Tells the listener the size of each block that is read from a stream. */
     public void onRead(IntConsumer listener) {
         onRead = listener;
+    }
+
+    public void onDelete(Consumer<String> listener) {
+        onDelete = listener;
     }
 
     @Override
@@ -155,5 +161,6 @@ public final class MemoryStore implements ObjectStore {
     @Override
     public synchronized void delete(Collection<String> keys) {
         keys.forEach(objects::remove);
+        keys.forEach(onDelete);
     }
 }

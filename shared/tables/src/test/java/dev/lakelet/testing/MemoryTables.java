@@ -1,6 +1,8 @@
 package dev.lakelet.testing;
 
 import dev.lakelet.erasedkeys.ErasedKeys;
+import dev.lakelet.storage.Bucket;
+import dev.lakelet.tables.ColdStart;
 import dev.lakelet.tables.Metastore;
 import dev.lakelet.tables.Tables;
 import dev.lakelet.tables.Transactions;
@@ -17,6 +19,14 @@ public class MemoryTables extends MemoryPorts {
     public MemoryTables(Map<String, String> settings) {
         super(settings);
         this.metastore = new MemoryMetastore();
+        for (Bucket bucket : Bucket.values()) {
+            // The process's caches would hide from a test that a file which a table needs has been deleted.
+            ((MemoryStore) storage().bucket(bucket)).onDelete(key -> {
+                if (key.contains("/metadata/")) {
+                    ColdStart.forgetMetadata();
+                }
+            });
+        }
     }
 
     protected MemoryTables(MemoryTables same) {
