@@ -10,6 +10,7 @@ import dev.lakelet.tables.Metastore;
 import dev.lakelet.tables.Tables;
 import dev.lakelet.tables.UnreadableTableException;
 import dev.lakelet.transformations.InputVersion.Form;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,7 +55,11 @@ record InputVersions(
 
         Map<TableName, List<InputVersion>> versions = new ConcurrentHashMap<>();
         Map<TableName, String> unreadable = new ConcurrentHashMap<>();
-        Parallel.forEach(pointers, pointer -> {
+        List<Metastore.Pointer> unseen = new ArrayList<>();
+        for (Metastore.Pointer pointer : pointers) {
+            seen(pointer).ifPresentOrElse(version -> versions.put(pointer.name(), version), () -> unseen.add(pointer));
+        }
+        Parallel.forEach(unseen, pointer -> {
             try {
                 versions.put(pointer.name(), version(catalog, pointer));
             } catch (UnreadableTableException e) {
@@ -109,12 +114,17 @@ record InputVersions(
     }
 
     private static List<InputVersion> version(Tables catalog, Metastore.Pointer pointer) {
-        Seen seen = SEEN.get(pointer.name());
-        if (seen == null || !seen.pointer().equals(pointer)) {
-            seen = new Seen(pointer, version(pointer, catalog.load(pointer)));
-            SEEN.put(pointer.name(), seen);
-        }
-        return seen.version();
+        return seen(pointer).orElseGet(() -> {
+            List<InputVersion> version = version(pointer, catalog.load(pointer));
+            SEEN.put(pointer.name(), new Seen(pointer, version));
+            return version;
+        });
+    }
+
+    private static Optional<List<InputVersion>> seen(Metastore.Pointer pointer) {
+        return Optional.ofNullable(SEEN.get(pointer.name()))
+                .filter(seen -> seen.pointer().equals(pointer))
+                .map(Seen::version);
     }
 
     static List<InputVersion> version(Metastore.Pointer pointer, Optional<LakeTable> table) {
