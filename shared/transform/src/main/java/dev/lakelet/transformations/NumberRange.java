@@ -12,7 +12,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 
 /** The numbers that a condition such as {@code total >= 0} or {@code share BETWEEN 0 AND 1} allows in a column. */
 record NumberRange(String column, Range<BigDecimal> allowed) {
-    /** One with an exponent is a double to the engine, which then compares in doubles. */
+    /** Any other form of number is left to the engine. */
     private static final Pattern EXACT_NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?");
 
     /** Empty unless the condition is nothing but such ranges, joined by AND. */
