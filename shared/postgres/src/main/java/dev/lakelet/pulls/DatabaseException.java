@@ -11,7 +11,8 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** A failure of the source that may pass, such as a lost connection. The step is repeated a few times. */
 public final class DatabaseException extends RuntimeException {
-    private static final String PASSWORD = "Give the password in PGPASSWORD or, for a definition, in its `secret`.";
+    private static final String PASSWORD =
+            "`lakelet pull` takes the password from PGPASSWORD. All else needs a `secret` in the pull's definition.";
 
     private final String state;
 
