@@ -85,13 +85,26 @@ class ReadingKeysTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"who,n\n,kg\n", "who,n\nTotal,1\n"})
+    @ValueSource(strings = {"who,n\n,kg\n", "who,n\n,$000\n", "who,n\nTotal,1\n"})
     void passesOverNoRowByARememberedOption(String top) {
         lake.add("a.csv", top + "Ann,1\n", "data_from=3");
         lake.put("b.csv", top + "Bo,2\n");
 
         assertThatThrownBy(() -> lake.put("c.csv", "who,n\nCy,3\nDi,4\n"))
                 .hasMessageContainingAll("has values, as a row does", "--data-from 3, which the table remembers");
+
+        assertThatThrownBy(() -> lake.put("d.csv", "who,n\nTotal Freight,3\nDi,4\n"))
+                .hasMessageContaining("has values, as a row does");
+
+        assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
+    }
+
+    @Test
+    void passesOverNoRowOfALaterFileWithoutAHeader() {
+        lake.add("a.csv", "Staff\nAnn,1\n", "header=none", "data_from=2");
+        lake.put("b.csv", "Staff\nBo,2\n");
+
+        assertThatThrownBy(() -> lake.put("c.csv", "Cy,3\nDi,4\n")).hasMessageContaining("has values, as a row does");
 
         assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
     }

@@ -1,11 +1,13 @@
 package dev.lakelet.files.formats;
 
+import com.google.common.base.Splitter;
 import dev.lakelet.RefusedException;
 import dev.lakelet.files.values.Profiler;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,12 +31,25 @@ record CsvFile(FileBytes bytes) implements TableFile {
             DialectFinder finder = new DialectFinder(sample, line, sample.length < SAMPLE, options, sink);
             Dialect dialect = finder.find(hinted);
             Grid grid = new Grid(textMeaning(dialect.separator), options, sink);
+            if (options.lacksHeader() && firstLine > 1) {
+                grid.reportIfPassed(roughLine(firstLine - 1, dialect, options));
+            }
             new CsvRows(dialect, finder.provesQuotes(dialect), options, grid, sink).read(text, line, () -> {
                 BufferedInputStream again = new BufferedInputStream(bytes.utf8(options.encoding()));
                 skipTo(again, firstLine);
                 return again;
             });
             grid.finish();
+        }
+    }
+
+    /** A line above the table may hold anything, so its quotes count for nothing. */
+    private GridLine roughLine(long wanted, Dialect dialect, ReadOptions options) throws IOException {
+        try (BufferedInputStream text = new BufferedInputStream(bytes.utf8(options.encoding()))) {
+            long number = skipTo(text, wanted);
+            String line = new String(text.readNBytes(SAMPLE), StandardCharsets.UTF_8).split("\\R", 2)[0];
+            return new GridLine(
+                    number, new ArrayList<>(Splitter.on(dialect.separator).splitToList(line.replace("\"", ""))), false);
         }
     }
 

@@ -34,6 +34,9 @@ final class Grid {
 
     void add(GridLine line) {
         afterBlank = line.filled == 0;
+        if (line.number < options.firstLine() && options.lacksHeader()) {
+            reportIfPassed(line);
+        }
         if (afterBlank || line.number < options.firstLine() || line.number > options.lastLine()) {
             return;
         }
@@ -81,11 +84,11 @@ final class Grid {
         return started;
     }
 
-    private void reportIfPassed(GridLine line) {
+    void reportIfPassed(GridLine line) {
         if (options.dataFrom() != null
                 && line.number < options.dataFrom()
-                && line.hasValues()
-                && !Totals.isNamed(line)) {
+                && line.any(column -> line.look(column).isValue() && !Units.isOne(line.text(column)))
+                && !TotalWords.standAlone(TotalWords.split(line.label()))) {
             sink.passedValues();
         }
     }

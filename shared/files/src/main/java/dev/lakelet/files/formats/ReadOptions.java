@@ -39,6 +39,10 @@ public record ReadOptions(
         return new ReadOptions(encoding, separator, quote, 1L, null, null, nulls, trim, true);
     }
 
+    boolean lacksHeader() {
+        return header != null && header == NO_HEADER;
+    }
+
     /** The first line that is read at all. */
     long firstLine() {
         if (header == null) {

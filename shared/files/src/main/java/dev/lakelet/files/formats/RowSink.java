@@ -30,7 +30,7 @@ public interface RowSink {
     /** Something that the run's report should say of the file. It quotes no value. */
     void note(String note);
 
-    /** Says that a line between the header and {@code --data-from} has values, as a row does and a line of units does not. */
+    /** Says that a line that {@code --data-from} passes over has values, as a row does and a line of units does not. */
     default void passedValues() {}
 
     /** Whether a privacy rule covers a column with one of these headers, so that a refusal must not quote the file. */

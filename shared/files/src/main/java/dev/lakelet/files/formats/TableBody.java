@@ -287,7 +287,8 @@ final class TableBody {
         }
         if (totals.isGrouped() && totals.takesAsSubtotal(line, totals.isLabelled(line))) {
             subtotals++;
-            return true;
+            // Months that have no figures yet may follow Q2.
+            return !totals.hasOwnWord(line);
         }
         if (verdict == Verdict.EITHER) {
             throw endDoubt("line %d may be a row, or the total of the rows above it.", List.of(line));

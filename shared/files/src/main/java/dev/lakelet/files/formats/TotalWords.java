@@ -43,6 +43,11 @@ final class TotalWords {
         return !Collections.disjoint(WORDS, words);
     }
 
+    /** As in Grand total, and not in Total Freight. */
+    static boolean standAlone(List<String> words) {
+        return areAmong(words) && groupName(words).isEmpty();
+    }
+
     /** The words that say what a total is of. */
     static List<String> groupName(List<String> words) {
         return words.stream()

@@ -88,6 +88,7 @@ final class Totals {
     private final Sums all = new Sums();
     private Sums group = new Sums();
     private Sums groups = new Sums();
+    private int endedGroups;
     private boolean grouped;
 
     /** A first row that is called a total, and the sums of the rows below it. */
@@ -144,15 +145,18 @@ final class Totals {
 
     /** Whether the line adds up the rows since the last such line, or several such groups. A new group then starts. */
     boolean takesAsSubtotal(GridLine line, boolean named) {
-        if ((!named && !lacksCellAndNumber(line)) || !hasOneLabel(line)) {
+        // H1 below Q2 has another word, and its place speaks for it.
+        boolean higher = subtotals.ownWord() != null && group.rows == 0 && endedGroups > 1 && isBare(line);
+        if ((!named && !higher && !lacksCellAndNumber(line)) || !hasOneLabel(line)) {
             return false;
         }
         Match match = match(line, group.rows > 0 ? group : groups);
         boolean subtotal = match.isWhole()
                 && (named
                         ? grouped || match.addends > 1
-                        : match.addends > 1 && match.digits >= (extendsGroupName(line) ? 2 : SURE_DIGITS));
+                        : match.addends > 1 && match.digits >= (higher || extendsGroupName(line) ? 2 : SURE_DIGITS));
         if (subtotal) {
+            endedGroups = group.rows > 0 ? endedGroups + 1 : 0;
             groups = group.rows > 0 ? groups : new Sums();
             group = new Sums();
             grouped = true;
@@ -160,10 +164,22 @@ final class Totals {
         return subtotal;
     }
 
-    /** In how many digits a line with one label adds up the rows of the present group; 0 if it does not. */
+    boolean addsUpGroup(GridLine line) {
+        return isBare(line) && match(line, group).isWhole();
+    }
+
+    /** In how many digits the line adds up several rows, as a subtotal here would; -1 if it cannot be one. */
     int digitsOfSubtotal(GridLine line) {
-        Match match = match(line, group);
-        return match.isWhole() && hasOneLabel(line) ? match.digits : 0;
+        Match match = match(line, group.rows > 0 ? group : groups);
+        return match.differing == 0 && isBare(line) ? match.digits : -1;
+    }
+
+    /** Whether it has one label, and no time, reference or other figure that only a row has. */
+    private static boolean isBare(GridLine line) {
+        return hasOneLabel(line)
+                && !line.any(column -> line.look(column) == Look.FIGURE
+                        && Amounts.number(line, column) == null
+                        && !line.text(column).endsWith("%"));
     }
 
     /** Whether its label is the name of the rows above and one more word, as a subtotal's is in any language. */
@@ -280,6 +296,9 @@ final class Totals {
 
     /** Whether its label is a word for a total, alone or with the name of the rows above, or has the file's own word. */
     boolean isLabelled(GridLine line) {
+        if (hasOwnWord(line)) {
+            return true;
+        }
         for (int column = line.firstFilled; column < line.firstFilled + 2; column++) {
             List<String> words = words(line, column);
             if (TotalWords.areAmong(words)) {
@@ -288,10 +307,14 @@ final class Totals {
                         && (name.isEmpty() || group.names.contains(name) || (grouped && group.rows == 0));
             }
         }
-        return subtotals.hasOwnWord(line) && line.hasValues();
+        return false;
     }
 
-    static boolean isNamed(GridLine line) {
+    boolean hasOwnWord(GridLine line) {
+        return subtotals.hasOwnWord(line);
+    }
+
+    private static boolean isNamed(GridLine line) {
         return line.any(column -> TotalWords.areAmong(words(line, column)));
     }
 
@@ -306,9 +329,10 @@ final class Totals {
 
     private static Match match(GridLine line, Sums sums) {
         Match match = new Match(0, 0, 0, 0);
+        boolean named = isNamed(line);
         for (int column = line.firstFilled; column < line.extent; column++) {
             boolean plain = Amounts.number(line, column) != null;
-            Interpretations<String> total = plain || isNamed(line) ? Amounts.quantity(line, column) : null;
+            Interpretations<String> total = plain || named ? Amounts.quantity(line, column) : null;
             if (total == null) {
                 continue;
             }

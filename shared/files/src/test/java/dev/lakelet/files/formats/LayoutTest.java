@@ -77,6 +77,11 @@ class LayoutTest {
                 "stop,at~a,1:00~b,2:15~c,3:15",
                 "what,n~Invoice 1,120~Invoice 2,231~Payment 1,351~Invoice 3,17~Invoice 4,45~Payment 2,62",
                 "day,what,n~2024-01-01,tea,120~2024-01-02,jam,231~2024-01-03,paid,351~2024-01-04,oil,17~2024-01-05,ham,45~2024-01-06,paid,62",
+                "what,n~Bill 1,120~Bill 2,231~Receipt 1,351~Bill 3,17~Bill 4,45~Receipt 2,62",
+                "what,day,n~tea,1/5/24,120~jam,1/6/24,231~card,1/7/24,351~oil,1/8/24,17~ham,1/9/24,45~card,1/9/24,62",
+                "what,n~tea,120~jam,231~Payment,351~oil,17~ham,45~Payment,62",
+                "item,price~Camera,499~Lens,249~Camera kit,748~Tent,120~Stove,35~Camping kit,155~Torch,9",
+                "who,n~a,1200~b,2311~Mr c,3511~d,17~Mr e,17~f,4",
                 "who,n~a,1~b,2~Mr c,3~d,4~e,5~Mr f,9",
                 "who,n~a,120~b,231~Mr c,351~d,17~e,45~Mr f,63",
                 "who,n~---,~a,5~---,---~b,6"
@@ -131,6 +136,14 @@ class LayoutTest {
             who,n~a,10~b,25~,=====~Total,35                              => who,n~a,10~b,25
             when,n~Jan,100~Feb,120~Mar,130~Q1,350~Apr,90~May,140~Jun,190~Q2,420 => when,n~Jan,100~Feb,120~Mar,130~Apr,90~May,140~Jun,190
             when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Year,454 => when,n~Jan,101~Feb,120~Apr,90~May,143
+            when,n~Jan 2024,101~Feb 2024,120~Q1 2024,221~Apr 2024,90~May 2024,143~Q2 2024,233 => when,n~Jan 2024,101~Feb 2024,120~Apr 2024,90~May 2024,143
+            when,n~Jan,101~Feb,120~Total Q1,221~Apr,90~May,143~Total Q2,233~Total,454 => when,n~Jan,101~Feb,120~Apr,90~May,143
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~H1,454~Jul,77 => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,77
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~H1,454~Jul,77~Q3,77 => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,77
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Jul,0~Aug,0~Q3,0 => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,0~Aug,0~Q3,0
+            when,n~Jan,100~Feb,100~Mar,200~Q1,400~Apr,90~May,143~Q2,233  => when,n~Jan,100~Feb,100~Mar,200~Apr,90~May,143
+            when,n~Mar,92~Q1,92~Apr,11~May,25~Q2,36~Jul,101~Aug,22~Q3,123 => when,n~Mar,92~Apr,11~May,25~Jul,101~Aug,22
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Jul,~Aug, => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,~Aug,
             who,n~a,92~b,31~Välisumma,123~c,11~d,25~Välisumma,36~Kaikki,159 => who,n~a,92~b,31~c,11~d,25
             who,n~a,12~b,31~Alls East,43~c,11~d,25~Alls West,36~e,7      => who,n~a,12~b,31~c,11~d,25~e,7
             who,n~a,5~b,6~Total,11~Checked by Ann                        => who,n~a,5~b,6
