@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /** Pages live in the address's fragment, so the server needs to know nothing of them. */
 export interface Route {
@@ -15,9 +15,10 @@ export function go(path: string[], query: Record<string, string> = {}): void {
   location.hash = link(path, query);
 }
 
+/** It listens before the page is painted, so that no change of address is missed. */
 export function useRoute(): Route {
   const [route, setRoute] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const update = () => setRoute(current());
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);
@@ -29,7 +30,7 @@ export function useRoute(): Route {
 export function useParameter(name: string, initial = ""): [string, (value: string) => void] {
   const read = () => current().query.get(name) ?? initial;
   const [value, setValue] = useState(read);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const update = () => setValue(read());
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);
