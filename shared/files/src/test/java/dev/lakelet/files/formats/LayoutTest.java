@@ -146,6 +146,7 @@ class LayoutTest {
             when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Jul,~Aug, => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,~Aug,
             who,n~a,92~b,31~Välisumma,123~c,11~d,25~Välisumma,36~Kaikki,159 => who,n~a,92~b,31~c,11~d,25
             who,n~a,12~b,31~Alls East,43~c,11~d,25~Alls West,36~e,7      => who,n~a,12~b,31~c,11~d,25~e,7
+            n,when~101,Jan~120,Feb~221,Q1~90,Apr~143,May~233,Q2          => n,when~101,Jan~120,Feb~90,Apr~143,May
             who,n~a,5~b,6~Total,11~Checked by Ann                        => who,n~a,5~b,6
             """)
     void leavesOutWhatTheFileShowsToBeNoRow(String file, String table) throws IOException {
