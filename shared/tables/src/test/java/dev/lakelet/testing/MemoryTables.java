@@ -20,9 +20,9 @@ public class MemoryTables extends MemoryPorts {
         super(settings);
         this.metastore = new MemoryMetastore();
         for (Bucket bucket : Bucket.values()) {
-            // The process's caches would hide from a test that a file which a table needs has been deleted.
+            // The process's caches would hide from a test that a manifest which a table needs has been deleted.
             ((MemoryStore) storage().bucket(bucket)).onDelete(key -> {
-                if (key.contains("/metadata/")) {
+                if (key.endsWith(".avro")) {
                     ColdStart.forgetMetadata();
                 }
             });
