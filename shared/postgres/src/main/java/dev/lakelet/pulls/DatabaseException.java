@@ -12,7 +12,7 @@ import org.postgresql.util.ServerErrorMessage;
 /** A failure of the source that may pass, such as a lost connection. The step is repeated a few times. */
 public final class DatabaseException extends RuntimeException {
     private static final String PASSWORD =
-            "`lakelet pull` takes the password from PGPASSWORD. All else needs a `secret` in the pull's definition.";
+            "Give the password in a definition's `secret` or, for `lakelet pull` alone, in PGPASSWORD.";
 
     private final String state;
 
