@@ -46,6 +46,19 @@ class FaultsTest {
     }
 
     @Test
+    void aFailedReadDoesNotMakeEqualRowsDiffer() throws InterruptedException {
+        List<Fault> reads = new Trial(new PullScenario())
+                .run(SEED, List.of(), Trial.NO_BUG).possible().stream()
+                        .filter(fault -> fault.toString().startsWith("BEFORE at raw.read raw_shop/plans/data/"))
+                        .toList();
+
+        assertThat(reads).isNotEmpty();
+        for (Fault read : reads) {
+            new Trial(new PullScenario()).run(SEED, List.of(read), Trial.NO_BUG);
+        }
+    }
+
+    @Test
     void verify() throws InterruptedException {
         explore(VerifyScenario::new, 3);
     }

@@ -3,12 +3,7 @@ package dev.lakelet.comparison;
 import dev.lakelet.comparison.RowSet.StoredFile;
 import dev.lakelet.erasedkeys.ErasureFilter;
 import dev.lakelet.parquet.RowFiles;
-import dev.lakelet.parquet.TrimmedFile;
 import dev.lakelet.storage.Storage;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,14 +15,14 @@ import org.apache.iceberg.data.Record;
 
 /** Goes through the rows of some files, passing over deleted and erased ones. It is for one thread. */
 final class RowScanner {
-    private final Storage storage;
+    private final RowFiles rowFiles;
     private final Schema schema;
     private final RowHasher hasher;
     private final Predicate<Record> erased;
     private final int buckets;
 
     RowScanner(Storage storage, Schema schema, List<String> key, ErasureFilter filter, int buckets) {
-        this.storage = storage;
+        this.rowFiles = new RowFiles(storage);
         this.schema = schema;
         this.hasher = new RowHasher(schema, key);
         this.erased = filter.erased(schema);
@@ -49,18 +44,9 @@ final class RowScanner {
         return rows;
     }
 
-    /** A reader's exception does not say whether the file or the storage is at fault, so the storage is tried alone. */
     private Checksums sum(StoredFile file) {
-        try {
-            return sumOnce(file);
-        } catch (RuntimeException _) {
-            TrimmedFile.locations(file.dataFile()).forEach(this::fetch);
-            try {
-                return sumOnce(file);
-            } catch (RuntimeException _) {
-                return new Checksums(0, boxed(new long[buckets]), List.of(file.location()));
-            }
-        }
+        return rowFiles.unlessDamaged(file.dataFile(), () -> sumOnce(file))
+                .orElseGet(() -> new Checksums(0, boxed(new long[buckets]), List.of(file.location())));
     }
 
     private Checksums sumOnce(StoredFile file) {
@@ -74,20 +60,9 @@ final class RowScanner {
     }
 
     private void scan(StoredFile file, Consumer<Record> action) {
-        new RowFiles(storage).forEach(List.of(file.dataFile()), schema, row -> {
+        rowFiles.forEach(List.of(file.dataFile()), schema, row -> {
             if (!erased.test(row)) {
                 action.accept(row);
-            }
-        });
-    }
-
-    private void fetch(String location) {
-        Storage.Address address = storage.address(location);
-        address.store().head(address.key()).ifPresent(object -> {
-            try (InputStream bytes = address.store().read(object.key(), 0, object.size(), null)) {
-                bytes.transferTo(OutputStream.nullOutputStream());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
             }
         });
     }

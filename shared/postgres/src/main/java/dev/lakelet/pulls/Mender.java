@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -96,20 +97,29 @@ final class Mender {
         rowFiles.forEach(
                 mend.came().stream().map(shape::decode).toList(), shape.schema(), row -> hashes.add(hash(row)));
         long[] came = hashes.build().sorted().toArray();
-        AtomicLong sum = new AtomicLong();
-        try {
-            return mend.gone().entrySet().stream()
-                            .allMatch(gone -> allMatch(
-                                    file(gone.getKey()), gone.getValue().bitmap(), shape.schema(), row -> {
-                                        long hash = hash(row);
-                                        sum.addAndGet(hash);
-                                        return Arrays.binarySearch(came, hash) >= 0;
-                                    }))
-                    && sum.get() == Arrays.stream(came).sum();
-        } catch (RuntimeException _) {
+        long sum = 0;
+        for (Map.Entry<String, Positions> gone : mend.gone().entrySet()) {
+            DataFile file = file(gone.getKey());
             // A whole copy is the remedy for a file that is lost or damaged, so it must not fail on one.
-            return false;
+            OptionalLong own = rowFiles.unlessDamaged(file, () -> sumIfAmong(came, file, gone.getValue()))
+                    .orElse(OptionalLong.empty());
+            if (own.isEmpty()) {
+                return false;
+            }
+            sum += own.getAsLong();
         }
+        return sum == Arrays.stream(came).sum();
+    }
+
+    /** The sum of the rows' hashes, if each is one of these sorted ones. */
+    private OptionalLong sumIfAmong(long[] hashes, DataFile file, Positions rows) {
+        AtomicLong sum = new AtomicLong();
+        boolean among = allMatch(file, rows.bitmap(), shape.schema(), row -> {
+            long hash = hash(row);
+            sum.addAndGet(hash);
+            return Arrays.binarySearch(hashes, hash) >= 0;
+        });
+        return among ? OptionalLong.of(sum.get()) : OptionalLong.empty();
     }
 
     /** Tests the rows at these positions that are not deleted, until one fails. */

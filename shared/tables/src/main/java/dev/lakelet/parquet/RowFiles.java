@@ -4,11 +4,15 @@ import com.google.common.collect.Iterators;
 import dev.lakelet.fileio.StoreFileIO;
 import dev.lakelet.storage.Storage;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -62,6 +66,36 @@ public final class RowFiles {
                 throw new UncheckedIOException(e);
             }
         }
+    }
+
+    /**
+     * Empty if the file is lost or damaged. A reader's exception does not say whether the file or the storage is at fault,
+     * so the storage is tried alone, and its failure is thrown.
+     *
+     * @param reading may be run twice
+     */
+    public <T> Optional<T> unlessDamaged(DataFile file, Supplier<T> reading) {
+        try {
+            return Optional.of(reading.get());
+        } catch (RuntimeException _) {
+            TrimmedFile.locations(file).forEach(this::fetch);
+            try {
+                return Optional.of(reading.get());
+            } catch (RuntimeException _) {
+                return Optional.empty();
+            }
+        }
+    }
+
+    private void fetch(String location) {
+        Storage.Address address = storage.address(location);
+        address.store().head(address.key()).ifPresent(object -> {
+            try (InputStream bytes = address.store().read(object.key(), 0, object.size(), null)) {
+                bytes.transferTo(OutputStream.nullOutputStream());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     /** @param filePrefix a location, to which a unique name is added for each file */
