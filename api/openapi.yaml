@@ -1332,6 +1332,8 @@ components:
             but dataTo for its later files, until an upload gives the value auto.
         dataFrom: {type: [integer, string], description: The line of the first row.}
         dataTo: {type: integer, description: The line of the last row.}
+        totals: {type: array, items: {type: string}, description: The labels of lines that are totals and are left out.}
+        notTotals: {type: array, items: {type: string}, description: The labels of lines that are rows although they add up others.}
         separator: {type: string, description: "One character, or tab."}
         quote: {type: string, enum: [double, backslash, none, auto]}
         encoding: {type: string, description: Such as windows-1252.}

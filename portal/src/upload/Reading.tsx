@@ -10,10 +10,11 @@ import { Failure, Loading, Notice } from "../ui/states";
 import { type Destination, tryOut } from "./send";
 
 type Lines = "header" | "dataFrom" | "dataTo";
+type Labels = "totals" | "notTotals";
 type Listed = "separator" | "encoding" | "quote" | "decimal" | "dateOrder";
 
 /** What the sender says of how to read the file. */
-export type Choices = Pick<UploadRequest, Lines | Listed | "types">;
+export type Choices = Pick<UploadRequest, Lines | Labels | Listed | "types">;
 
 const UNSTATED: Choice = ["", "Automatic"];
 
@@ -102,12 +103,23 @@ export function Reading({ file, to, exists, choices, onChange }: Props) {
       onChange={(text) => set(key, /^\d+$/.test(text) ? Number(text) : text.trim().toLowerCase())}
     />
   );
+  const labels = (key: Labels, label: string, hint: string) => (
+    <TextField
+      label={label}
+      hint={hint}
+      placeholder="Automatic"
+      value={choices[key]?.join(";") ?? ""}
+      onChange={(text) => onChange({ ...choices, [key]: text ? text.split(";") : undefined })}
+    />
+  );
   return (
     <Card title="How it will be read" padded>
       <div class="fields">
         {line("header", "Header", "Its line, or none")}
         {line("dataFrom", "First row", "Its line")}
         {line("dataTo", "Last row", "Its line")}
+        {labels("totals", "Totals", "Labels to leave out, as Q1; Year")}
+        {labels("notTotals", "Not totals", "Labels of rows that add up others")}
         {Object.entries(LISTS).map(([key, [label, ...values]]) => (
           <SelectField
             key={key}

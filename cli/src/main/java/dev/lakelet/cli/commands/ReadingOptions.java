@@ -24,6 +24,18 @@ final class ReadingOptions {
             description = "The line of the last row. It holds for this file alone.")
     private @Nullable String dataTo;
 
+    @Option(
+            names = "--totals",
+            paramLabel = "LABEL",
+            description = "Leave out the lines with this label, such as Q1 or 'Sum *'. Repeat it for several.")
+    private @Nullable List<String> totals;
+
+    @Option(
+            names = "--not-totals",
+            paramLabel = "LABEL",
+            description = "Load the lines with this label, although they add up others. Repeat it for several.")
+    private @Nullable List<String> notTotals;
+
     @Option(names = "--separator", paramLabel = "CHAR|tab", description = "What stands between cells.")
     private @Nullable String separator;
 
@@ -68,6 +80,8 @@ final class ReadingOptions {
         given.accept("date_order", dateOrder);
         given.accept("trim", trim);
         Optional.ofNullable(nulls).ifPresent(texts -> values.put("nulls", texts));
+        Optional.ofNullable(totals).ifPresent(labels -> values.put("totals", labels));
+        Optional.ofNullable(notTotals).ifPresent(labels -> values.put("not_totals", labels));
         Optional.ofNullable(types)
                 .ifPresent(all -> all.forEach((column, type) -> given.accept(ReadingKeys.TYPE_OF + column, type)));
         return ReadingKeys.ofUpload(values);

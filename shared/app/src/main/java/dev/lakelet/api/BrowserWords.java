@@ -24,6 +24,8 @@ final class BrowserWords {
             Map.entry("header", "Header"),
             Map.entry("data-from", "First row"),
             Map.entry("data-to", "Last row"),
+            Map.entry("totals", "Totals"),
+            Map.entry("not-totals", "Not totals"),
             Map.entry("separator", "Separator"),
             Map.entry("quote", "Quotes"),
             Map.entry("encoding", "Encoding"),

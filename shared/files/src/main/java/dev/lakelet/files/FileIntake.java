@@ -176,8 +176,9 @@ final class FileIntake {
         if (remembered.findsNames(given, definition.reading()) && hasOnlyNewColumns(written.content())) {
             throw laidOutOtherwise(place, "it has none of the table's columns", reminder);
         }
-        if (remembered.passesOnlyWords(given, definition.reading()) && written.passedValues()) {
-            throw laidOutOtherwise(place, "a line before --data-from has values, as a row does", reminder);
+        if (remembered.passesOther(given, definition.reading(), written.passedOver())) {
+            throw laidOutOtherwise(
+                    place, "the line before --data-from is not like the one that it was given for", reminder);
         }
         tablePrivacy.meet(written.headers());
         keepOut(written, typing);
@@ -198,7 +199,7 @@ final class FileIntake {
         ListedFile recognised = sameRows.recognised(written, ledger);
         ListedFile entry = idsRepeat(written, typing) ? recognised.withRepeatingIds() : recognised;
         RememberedReading next =
-                given.isEmpty() ? null : remembered.after(given, definition.reading(), written.passedValues());
+                given.isEmpty() ? null : remembered.after(given, definition.reading(), written.passedOver());
         result.arrivals().add(new FolderChange.Arrival(table, partOf(sheet, table), entry, next));
         return written.headers();
     }

@@ -47,7 +47,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
 
     /**
      * @param dropped the digest of its {@link DroppedCells}, or null if no column was dropped
-     * @param passedValues see {@link RowSink#passedValues}
+     * @param passedOver see {@link RowSink#passedOver}; null if no line was
      */
     record Written(
             Original content,
@@ -55,7 +55,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
             List<String> headers,
             List<String> notes,
             @Nullable String dropped,
-            boolean passedValues) {}
+            @Nullable String passedOver) {}
 
     private final Secrets secrets;
     private final Originals originals;
@@ -86,7 +86,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private int sequenceSlot = -1;
     private long rows;
     private long bytes;
-    private boolean passedValues;
+    private @Nullable String passedOver;
 
     OriginalWriter(
             Originals originals,
@@ -202,8 +202,8 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     }
 
     @Override
-    public void passedValues() {
-        passedValues = true;
+    public void passedOver(String kind) {
+        passedOver = kind;
     }
 
     @Override
@@ -243,7 +243,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
                 null,
                 ranged == null ? null : digest,
                 null);
-        return new Written(content, entry, List.copyOf(headers), notes, digest, passedValues);
+        return new Written(content, entry, List.copyOf(headers), notes, digest, passedOver);
     }
 
     /** Concludes the profilers. */

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.lakelet.Json;
 import dev.lakelet.RefusedException;
 import dev.lakelet.definitions.Yaml;
+import dev.lakelet.files.formats.Labels;
 import dev.lakelet.files.formats.ReadOptions;
 import dev.lakelet.files.values.Convention;
 import java.nio.charset.Charset;
@@ -25,7 +26,7 @@ import org.apache.iceberg.types.Type;
 /**
  * What someone has said of how to read files, by the keys of a definition. The options of an upload are the same keys.
  *
- * @param values as they were written; only {@code nulls} may have several
+ * @param values as they were written; only {@code nulls} and the labels of totals may have several
  */
 public record ReadingKeys(@JsonValue Map<String, List<String>> values) {
     public static final ReadingKeys NONE = new ReadingKeys(Map.of());
@@ -35,6 +36,8 @@ public record ReadingKeys(@JsonValue Map<String, List<String>> values) {
             "header",
             "data_from",
             "data_to",
+            "totals",
+            "not_totals",
             "separator",
             "quote",
             "encoding",
@@ -48,6 +51,8 @@ public record ReadingKeys(@JsonValue Map<String, List<String>> values) {
 
     /** As an option's value, it takes back what an earlier upload said. */
     private static final List<String> AUTO = List.of("auto");
+
+    private static final int MOST_LABELS = 100;
 
     private enum Mark {
         POINT,
@@ -184,7 +189,19 @@ public record ReadingKeys(@JsonValue Map<String, List<String>> values) {
                 to,
                 Set.copyOf(content.find("nulls").map(Yaml::texts).orElse(List.of())),
                 content.find("trim").map(Yaml::flag).orElse(false),
+                content.find("totals").map(ReadingKeys::labels).orElse(Labels.NONE),
+                content.find("not_totals").map(ReadingKeys::labels).orElse(Labels.NONE),
                 false);
+    }
+
+    private static Labels labels(Yaml texts) {
+        if (texts.texts().size() > MOST_LABELS) {
+            throw texts.refusal("Give at most " + MOST_LABELS + " labels.");
+        }
+        return new Labels(texts.texts().stream()
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .toList());
     }
 
     private static long lineAfter(long above, Yaml line) {

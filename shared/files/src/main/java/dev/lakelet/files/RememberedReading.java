@@ -6,6 +6,7 @@ import dev.lakelet.tables.LakeTable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a table's uploads that hold for its later files. They are recorded with each version, so a failed load
@@ -13,12 +14,13 @@ import java.util.Set;
  * says something new for its key.
  *
  * @param defined what the definition said when the options were given
- * @param passesValues whether the lines before {@code --data-from} had values in the file that it was given for
+ * @param passedOver the kind of line that {@code --data-from} passed over in the file that it was given for, if any
  */
-record RememberedReading(ReadingKeys given, ReadingKeys defined, boolean passesValues) {
+record RememberedReading(
+        ReadingKeys given, ReadingKeys defined, @Nullable String passedOver) {
     static final Fact<RememberedReading> FACT =
             new Fact<>("reading", text -> Json.read(text, RememberedReading.class), Json::text);
-    static final RememberedReading NONE = new RememberedReading(ReadingKeys.NONE, ReadingKeys.NONE, false);
+    static final RememberedReading NONE = new RememberedReading(ReadingKeys.NONE, ReadingKeys.NONE, null);
 
     static RememberedReading of(Optional<LakeTable> table) {
         return table.flatMap(it -> it.find(FACT)).orElse(NONE);
@@ -31,19 +33,19 @@ record RememberedReading(ReadingKeys given, ReadingKeys defined, boolean passesV
                         definition.values().get(name), defined.values().get(name)));
     }
 
-    RememberedReading after(ReadingKeys upload, ReadingKeys definition, boolean passedValues) {
+    RememberedReading after(ReadingKeys upload, ReadingKeys definition, @Nullable String passedNow) {
         ReadingKeys kept = upload.over(under(definition)).lasting();
         return new RememberedReading(
-                kept, definition.only(kept.values()::containsKey), passesValues(upload, passedValues));
+                kept,
+                definition.only(kept.values()::containsKey),
+                upload.values().containsKey("data_from") ? passedNow : passedOver);
     }
 
-    private boolean passesValues(ReadingKeys upload, boolean passedValues) {
-        return upload.values().containsKey("data_from") ? passedValues : passesValues;
-    }
-
-    /** Whether an earlier file's option passes over this one's first lines, and was given for lines without values. */
-    boolean passesOnlyWords(ReadingKeys upload, ReadingKeys definition) {
-        return !passesValues && recalled(upload, definition).values().containsKey("data_from");
+    /** Whether an earlier file's option has passed over a line of this one, and was given for another kind of line. */
+    boolean passesOther(ReadingKeys upload, ReadingKeys definition, @Nullable String passedNow) {
+        return passedNow != null
+                && !passedNow.equals(passedOver)
+                && recalled(upload, definition).values().containsKey("data_from");
     }
 
     /** Whether an earlier file's option says where this one's column names are. */

@@ -91,10 +91,10 @@ class ReadingKeysTest {
         lake.put("b.csv", top + "Bo,2\n");
 
         assertThatThrownBy(() -> lake.put("c.csv", "who,n\nCy,3\nDi,4\n"))
-                .hasMessageContainingAll("has values, as a row does", "--data-from 3, which the table remembers");
+                .hasMessageContainingAll("is not like the one", "--data-from 3, which the table remembers");
 
         assertThatThrownBy(() -> lake.put("d.csv", "who,n\nTotal Freight,3\nDi,4\n"))
-                .hasMessageContaining("has values, as a row does");
+                .hasMessageContaining("is not like the one");
 
         assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
     }
@@ -102,11 +102,36 @@ class ReadingKeysTest {
     @Test
     void passesOverNoRowOfALaterFileWithoutAHeader() {
         lake.add("a.csv", "Staff\nAnn,1\n", "header=none", "data_from=2");
-        lake.put("b.csv", "Staff\nBo,2\n");
+        lake.put("b.csv", "All the staff in May\nBo,2\n");
 
-        assertThatThrownBy(() -> lake.put("c.csv", "Cy,3\nDi,4\n")).hasMessageContaining("has values, as a row does");
+        assertThatThrownBy(() -> lake.put("c.csv", "Cy,3\nDi,4\n")).hasMessageContaining("is not like the one");
 
         assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Gus,Oslo", "Gus,n/a", "Gus,", ",Oslo"})
+    void passesOverNoRowOfWordsByARememberedOption(String first) {
+        lake.add("a.csv", "who,town\nYour name,Where you live\nAnn,Rome\n", "data_from=3");
+        lake.put("b.csv", "who,town\nYour name,Where you live\nBo,Bern\n");
+
+        assertThatThrownBy(() -> lake.put("c.csv", "who,town\n" + first + "\nDi,Graz\n"))
+                .hasMessageContaining("is not like the one");
+
+        assertThat(lake.rows()).containsExactly("Ann|Rome", "Bo|Bern");
+    }
+
+    @Test
+    void remembersTheLabelsOfTotalsAndTakesThemFromADefinition() {
+        lake.add("a.csv", "when,n\nJan,101\nFeb,120\nQ1,221\n", "totals=Q1");
+        Run later = lake.put("b.csv", "when,n\nApr,1\nMay,2\nq2,4\nJul,5\n");
+        lake.define("raw_s/t.yaml", "not_totals: [Total, Summe]");
+        lake.put("c.csv", "when,n\nOct,10\nNov,25\nTotal,35\n");
+
+        assertThat(FileLake.said(later)).contains("1 line(s) have a label that --totals names");
+        assertThat(lake.rows())
+                .containsExactlyInAnyOrder(
+                        "Jan|101", "Feb|120", "Apr|1", "May|2", "Jul|5", "Oct|10", "Nov|25", "Total|35");
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.lakelet.RefusedException;
 import dev.lakelet.files.values.Profiler;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -18,21 +19,31 @@ record CsvFile(FileBytes bytes) implements TableFile {
     /** A first line that tells Excel the separator. */
     private static final Pattern HINT = Pattern.compile("\"?sep=(.)\"?\\R", Pattern.CASE_INSENSITIVE);
 
+    /**
+     * @param last the last of the skipped lines that is not empty, or the start of it
+     * @param next the number of the line that follows
+     */
+    private record Skipped(String last, long next) {}
+
     @Override
     public void read(String sheet, ReadOptions options, RowSink sink) throws IOException {
         Matcher hint = HINT.matcher(start(options));
         char hinted = hint.lookingAt() ? hint.group(1).charAt(0) : Dialect.NO_SEPARATOR;
         long firstLine = Math.max(options.firstLine(), hinted == Dialect.NO_SEPARATOR ? 1 : 2);
         try (BufferedInputStream text = new BufferedInputStream(bytes.utf8(options.encoding()))) {
-            long line = skipTo(text, firstLine);
+            Skipped skipped = skipTo(text, firstLine);
+            long line = skipped.next;
             text.mark(SAMPLE + 1);
             byte[] sample = text.readNBytes(SAMPLE);
             text.reset();
             DialectFinder finder = new DialectFinder(sample, line, sample.length < SAMPLE, options, sink);
             Dialect dialect = finder.find(hinted);
             Grid grid = new Grid(textMeaning(dialect.separator), options, sink);
-            if (options.lacksHeader() && firstLine > 1) {
-                grid.reportIfPassed(roughLine(firstLine - 1, dialect, options));
+            if (!skipped.last.isEmpty()) {
+                // A line above the table may hold anything, so its quotes count for nothing.
+                grid.add(
+                        firstLine - 1,
+                        new ArrayList<>(Splitter.on(dialect.separator).splitToList(skipped.last.replace("\"", ""))));
             }
             new CsvRows(dialect, finder.provesQuotes(dialect), options, grid, sink).read(text, line, () -> {
                 BufferedInputStream again = new BufferedInputStream(bytes.utf8(options.encoding()));
@@ -40,16 +51,6 @@ record CsvFile(FileBytes bytes) implements TableFile {
                 return again;
             });
             grid.finish();
-        }
-    }
-
-    /** A line above the table may hold anything, so its quotes count for nothing. */
-    private GridLine roughLine(long wanted, Dialect dialect, ReadOptions options) throws IOException {
-        try (BufferedInputStream text = new BufferedInputStream(bytes.utf8(options.encoding()))) {
-            long number = skipTo(text, wanted);
-            String line = new String(text.readNBytes(SAMPLE), StandardCharsets.UTF_8).split("\\R", 2)[0];
-            return new GridLine(
-                    number, new ArrayList<>(Splitter.on(dialect.separator).splitToList(line.replace("\"", ""))), false);
         }
     }
 
@@ -67,15 +68,23 @@ record CsvFile(FileBytes bytes) implements TableFile {
         }
     }
 
-    /** Passes over the lines before the wanted one, whatever they hold, and any empty ones. Returns the next line's number. */
-    private static long skipTo(BufferedInputStream text, long wanted) throws IOException {
+    /** Passes over the lines before the wanted one, whatever they hold, and any empty ones. */
+    private static Skipped skipTo(BufferedInputStream text, long wanted) throws IOException {
+        ByteArrayOutputStream kept = new ByteArrayOutputStream();
         long line = 1;
         for (int last = 0; ; ) {
             text.mark(1);
             int letter = text.read();
-            if (letter < 0 || (line >= wanted && letter != '\n' && letter != '\r')) {
+            boolean ends = letter == '\n' || letter == '\r';
+            if (letter < 0 || (line >= wanted && !ends)) {
                 text.reset();
-                return line;
+                return new Skipped(kept.toString(StandardCharsets.UTF_8), line);
+            }
+            if (!ends && (last == '\n' || last == '\r')) {
+                kept.reset();
+            }
+            if (!ends && kept.size() < SAMPLE) {
+                kept.write(letter);
             }
             line += letter == '\r' || (letter == '\n' && last != '\r') ? 1 : 0;
             last = letter;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Refuses a file that can be read in two ways, and shows what each would give. */
 final class Doubt {
@@ -36,6 +37,26 @@ final class Doubt {
         return reading(option, all);
     }
 
+    /**
+     * The two readings of lines that have these labels. An option replaces an earlier one, so it repeats that one's labels.
+     *
+     * @param lines the first such line is the second of them
+     */
+    Doubt labelled(List<String> labels, ReadOptions options, GridLine header, List<GridLine> lines) {
+        Labels found = new Labels(labels);
+        return reading(
+                        option("--totals", options.totals(), labels),
+                        header,
+                        lines.stream().filter(line -> !found.name(line)).toList())
+                .reading(option("--not-totals", options.notTotals(), labels), header, lines);
+    }
+
+    private static String option(String name, Labels earlier, List<String> labels) {
+        return Stream.concat(earlier.given().stream(), labels.stream())
+                .map(label -> name + " '" + label.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+    }
+
     /** Where a privacy rule may cover a column, only the shape of its text is shown. */
     RefusedException refusal(RowSink sink) {
         boolean hidden = readings.values().stream()
@@ -44,7 +65,9 @@ final class Doubt {
                         line.columns(_ -> true).mapToObj(line::text).toList()));
         StringBuilder message = new StringBuilder(problem);
         readings.forEach((option, lines) -> {
-            message.append("\nWith ").append(option).append(':');
+            message.append("\nWith ")
+                    .append(hidden ? option.replaceFirst("(?s)totals '.*", "totals LABEL") : option)
+                    .append(':');
             lines.forEach(line -> message.append("\n  line %d: %s".formatted(line.number, show(line, hidden))));
         });
         String keys = readings.keySet().stream()

@@ -1,5 +1,6 @@
 package dev.lakelet.files.formats;
 
+import dev.lakelet.Digests;
 import dev.lakelet.RefusedException;
 import dev.lakelet.files.values.Profiler;
 import java.util.ArrayList;
@@ -13,6 +14,9 @@ final class Grid {
     /** The lines among which the header is looked for. */
     private static final int HEAD_LINES = 100;
 
+    /** Too few for the line's text to be guessed from them. */
+    private static final int KIND_DIGITS = 5;
+
     private final Profiler.TextMeaning textMeaning;
     private final ReadOptions options;
     private final RowSink sink;
@@ -20,6 +24,10 @@ final class Grid {
 
     private @Nullable TableBody body;
     private boolean afterBlank;
+    private long headerEnd;
+
+    /** The last line before {@code --data-from}. */
+    private GridLine aboveRows = TableBody.NO_NAMES;
 
     Grid(Profiler.TextMeaning textMeaning, ReadOptions options, RowSink sink) {
         this.textMeaning = textMeaning;
@@ -34,8 +42,8 @@ final class Grid {
 
     void add(GridLine line) {
         afterBlank = line.filled == 0;
-        if (line.number < options.firstLine() && options.lacksHeader()) {
-            reportIfPassed(line);
+        if (!afterBlank && options.dataFrom() != null && line.number < options.dataFrom()) {
+            aboveRows = line;
         }
         if (afterBlank || line.number < options.firstLine() || line.number > options.lastLine()) {
             return;
@@ -55,6 +63,9 @@ final class Grid {
 
     void finish() {
         (body == null ? start() : body).finish();
+        if (aboveRows.number > headerEnd) {
+            sink.passedOver(kindOf(aboveRows));
+        }
     }
 
     private TableBody start() {
@@ -74,7 +85,7 @@ final class Grid {
             checkHeader(finder, index);
         }
         List<GridLine> rows = head.subList(found.isEmpty() ? 0 : index + height, head.size());
-        rows.forEach(this::reportIfPassed);
+        headerEnd = found.isEmpty() ? 0 : head.get(index + height - 1).number;
         int width = textMeaning == Profiler.TextMeaning.IN_A_SHEET
                 ? 0
                 : (found.isEmpty() ? head.getFirst() : header).cells.size();
@@ -84,13 +95,15 @@ final class Grid {
         return started;
     }
 
-    void reportIfPassed(GridLine line) {
-        if (options.dataFrom() != null
-                && line.number < options.dataFrom()
-                && line.any(column -> line.look(column).isValue() && !Units.isOne(line.text(column)))
-                && !TotalWords.standAlone(TotalWords.split(line.label()))) {
-            sink.passedValues();
+    /** The same for all titles, and for lines with words that differ only in their numbers. */
+    private String kindOf(GridLine line) {
+        boolean words = line.any(column -> line.look(column) == Look.WORDS);
+        if (words && line.extent == 1 && head.stream().allMatch(row -> row.filled > 1 || row.number <= line.number)) {
+            return "title";
         }
+        String text = String.join(
+                "\n", IntStream.range(0, line.extent).mapToObj(line::text).toList());
+        return Digests.hex(words ? Labels.essence(text) : text, KIND_DIGITS);
     }
 
     /** A worksheet of labelled figures has no header, and must not keep a workbook's others from loading. */

@@ -92,8 +92,12 @@ final class GridLine {
 
     boolean differsOnlyInDigits(GridLine other) {
         return filled == other.filled
-                && !any(column ->
-                        !DIGITS.collapseFrom(text(column), '0').equals(DIGITS.collapseFrom(other.text(column), '0')));
+                && !any(column -> !withoutValues(text(column)).equals(withoutValues(other.text(column))));
+    }
+
+    /** With a 0 for each run of digits. */
+    static String withoutValues(String text) {
+        return DIGITS.collapseFrom(text, '0');
     }
 
     /** Whether it only underlines, as a database's console does below the names and a report above a total. */

@@ -101,7 +101,7 @@ record HeaderFinder(List<GridLine> lines) {
     /** Whether the line has no value but units, over columns that mostly have values, however few the rows are. */
     private boolean hasUnits(int index) {
         GridLine line = lines.get(index);
-        boolean called = line.any(column -> Units.isLabel(line.text(column)));
+        boolean called = Units.areTypes(line) || line.any(column -> Units.isLabel(line.text(column)));
         return !line.any(column -> line.look(column).isValue() && !Units.isOne(line.text(column)))
                 && line.any(column -> ((called && line.look(column) == Look.WORDS) || Units.isOne(line.text(column)))
                         && below(index, column).filter(Look::isValue).count() * 2

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param dataFrom the line of the first row
  * @param dataTo the line of the last row
  * @param nulls the texts that stand for no value in a CSV file or a worksheet, beside an empty cell
+ * @param totals the lines that are totals, whatever their numbers
+ * @param notTotals the lines that are rows, although they add up others
  * @param onlyRows whether every line below the header is a row, and none a total or a remark
  */
 public record ReadOptions(
@@ -22,6 +24,8 @@ public record ReadOptions(
         @Nullable Long dataTo,
         Set<String> nulls,
         boolean trim,
+        Labels totals,
+        Labels notTotals,
         boolean onlyRows) {
     /** How a quote is written inside a quoted cell. With {@code NONE}, no cell is quoted and a quote is plain text. */
     public enum Quote {
@@ -32,11 +36,11 @@ public record ReadOptions(
 
     public static final long NO_HEADER = 0;
     public static final ReadOptions DEFAULTS =
-            new ReadOptions("UTF-8", null, null, null, null, null, Set.of(), false, false);
+            new ReadOptions("UTF-8", null, null, null, null, null, Set.of(), false, Labels.NONE, Labels.NONE, false);
 
     /** For a program's feed, which is a header and rows and nothing else. */
     public ReadOptions ofFeed() {
-        return new ReadOptions(encoding, separator, quote, 1L, null, null, nulls, trim, true);
+        return new ReadOptions(encoding, separator, quote, 1L, null, null, nulls, trim, Labels.NONE, Labels.NONE, true);
     }
 
     boolean lacksHeader() {
@@ -48,7 +52,7 @@ public record ReadOptions(
         if (header == null) {
             return 1;
         }
-        return header == NO_HEADER && dataFrom != null ? dataFrom : header;
+        return lacksHeader() && dataFrom != null ? dataFrom : header;
     }
 
     long lastLine() {

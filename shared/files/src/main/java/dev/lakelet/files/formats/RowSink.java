@@ -30,8 +30,8 @@ public interface RowSink {
     /** Something that the run's report should say of the file. It quotes no value. */
     void note(String note);
 
-    /** Says that a line that {@code --data-from} passes over has values, as a row does and a line of units does not. */
-    default void passedValues() {}
+    /** Says that {@code --data-from} passed over lines below the header, with a mark for the kind of the last one. */
+    default void passedOver(String kind) {}
 
     /** Whether a privacy rule covers a column with one of these headers, so that a refusal must not quote the file. */
     default boolean hidesAny(List<String> headers) {

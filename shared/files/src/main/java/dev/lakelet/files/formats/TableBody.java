@@ -27,8 +27,9 @@ final class TableBody {
     private final List<GridLine> held = new ArrayList<>();
     private final List<GridLine> pageTop = new ArrayList<>();
     private final List<GridLine> firstRows = new ArrayList<>();
+    private final Totals totals;
+    private final SuspectedTotals suspects;
 
-    private Totals totals = new Totals(looks, Subtotals.NONE);
     private GridLine previous;
     private GridLine lastRow = NO_NAMES;
     private GridLine firstSubtotal = NO_NAMES;
@@ -38,6 +39,7 @@ final class TableBody {
     private long gaps;
     private long repeats;
     private long subtotals;
+    private long chosen;
     private long doubtful;
     private long firstDoubtful;
 
@@ -61,12 +63,14 @@ final class TableBody {
         this.options = options;
         this.sink = sink;
         this.sender = new RowSender(header, width, textMeaning, options, sink);
+        this.totals = new Totals(looks, options.notTotals());
+        this.suspects = new SuspectedTotals(header, options, sink);
         this.previous = header;
     }
 
     /** Takes the first lines, which show whether the table has subtotals. */
     void start(List<GridLine> first) {
-        totals = new Totals(looks, Subtotals.among(first, looks));
+        totals.foresee(first.stream().filter(line -> !isChosen(line)).toList());
         first.forEach(this::add);
     }
 
@@ -82,10 +86,17 @@ final class TableBody {
             repeats++;
         } else if (resemblesTitle(line) && pageTop.size() < titles.size()) {
             pageTop.add(line);
+        } else if (isChosen(line)) {
+            chosen++;
         } else {
             takePageTop();
             take(line);
         }
+    }
+
+    /** Whether the user has said that it is a total. */
+    private boolean isChosen(GridLine line) {
+        return options.totals().name(line) && !options.notTotals().name(line);
     }
 
     /** No header followed these lines, so they start no page. */
@@ -136,6 +147,7 @@ final class TableBody {
                 || !isLikeRow(held.getFirst())
                 || totals.isLabelled(held.getFirst())
                 || options.dataTo() != null
+                || !options.totals().given().isEmpty()
                 || sender.expected(looks, titles, -1).isEmpty()) {
             return Optional.empty();
         }
@@ -170,6 +182,12 @@ final class TableBody {
             throw new IrregularFileException();
         }
         release(held.size());
+        suspects.requireNone();
+        if (chosen > rows) {
+            throw new RefusedException(("--totals names %d of its %d lines, which is too many for totals."
+                            + " Give labels that its rows do not have.")
+                    .formatted(chosen, chosen + rows));
+        }
         if (options.dataFrom() == null && totals.startsWithTotal()) {
             throw new Doubt("line %d may be a row, or the total of the rows below it."
                             .formatted(firstRows.getFirst().number))
@@ -181,6 +199,9 @@ final class TableBody {
         if (repeats > 0) {
             sink.note("%d line(s) that repeat the header%s were left out."
                     .formatted(repeats, titles.isEmpty() ? "" : " or a line above it"));
+        }
+        if (chosen > 0) {
+            sink.note(chosen + " line(s) have a label that --totals names, and were left out.");
         }
         if (subtotals > 0) {
             sink.note(subtotals + " line(s) are subtotals of the rows above them, and were left out.");
@@ -287,8 +308,7 @@ final class TableBody {
         }
         if (totals.isGrouped() && totals.takesAsSubtotal(line, totals.isLabelled(line))) {
             subtotals++;
-            // Months that have no figures yet may follow Q2.
-            return !totals.hasOwnWord(line);
+            return true;
         }
         if (verdict == Verdict.EITHER) {
             throw endDoubt("line %d may be a row, or the total of the rows above it.", List.of(line));
@@ -301,6 +321,9 @@ final class TableBody {
         }
         requireNoCount(List.of(line));
         if (totals.isLabelled(line)) {
+            if (totals.mayBeInexact(line)) {
+                throw endDoubt("line %d may be a row, or a total that does not quite add up.", List.of(line));
+            }
             sink.note("Line " + line.number + " looks like a total, but was not found to be one, and was kept.");
         }
         totals.add(line, false);
@@ -323,13 +346,20 @@ final class TableBody {
 
     private void release(int count) {
         for (GridLine line : held.subList(0, count)) {
-            boolean labelled = totals.isLabelled(line);
-            if (totals.takesAsSubtotal(line, labelled)) {
+            // The user has called this the last row. In a table with subtotals it may well be the last of those.
+            boolean stated = line.number == options.lastLine() && !totals.isGrouped();
+            boolean labelled = !stated && totals.isLabelled(line);
+            if (!stated && totals.takesAsSubtotal(line, labelled)) {
                 if (subtotals++ == 0) {
                     firstSubtotal = line;
                     aboveSubtotal = lastRow;
                 }
                 continue;
+            }
+            if (labelled && rows > 0 && totals.mayBeInexact(line)) {
+                throw new Doubt("line %d may be a row, or a total that does not quite add up.".formatted(line.number))
+                        .labelled(List.of(TotalWords.labelOf(line)), options, header, List.of(lastRow, line))
+                        .refusal(sink);
             }
             if (labelled && doubtful++ == 0) {
                 firstDoubtful = line.number;
@@ -342,7 +372,7 @@ final class TableBody {
 
     private void send(GridLine row) {
         looks.add(row, Math.max(header.extent, row.extent));
-
+        suspects.add(row);
         lastRow = row;
         if (rows++ < 2) {
             firstRows.add(row);

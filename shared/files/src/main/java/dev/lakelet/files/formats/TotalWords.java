@@ -43,9 +43,22 @@ final class TotalWords {
         return !Collections.disjoint(WORDS, words);
     }
 
-    /** As in Grand total, and not in Total Freight. */
-    static boolean standAlone(List<String> words) {
-        return areAmong(words) && groupName(words).isEmpty();
+    static boolean areIn(GridLine line) {
+        return line.any(column -> areAmong(split(line.text(column))));
+    }
+
+    /** The label of a line that has such a word. Where it is one of two or more, the label fits each group's total. */
+    static String labelOf(GridLine line) {
+        String text = line.columns(column -> areAmong(split(line.text(column))))
+                .mapToObj(column -> Labels.spaced(line.text(column)))
+                .findFirst()
+                .orElseThrow();
+        String first = text.substring(0, text.indexOf(' ') + 1);
+        String last = text.substring(Math.max(0, text.lastIndexOf(' ')));
+        if (groupName(split(text)).isEmpty() || first.isEmpty()) {
+            return text;
+        }
+        return areAmong(split(first)) ? first + "*" : areAmong(split(last)) ? "*" + last : text;
     }
 
     /** The words that say what a total is of. */

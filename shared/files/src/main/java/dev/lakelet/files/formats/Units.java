@@ -12,10 +12,11 @@ final class Units {
             "([kmcµμnMG]?([gmslL]|Wh?|V|Hz|Pa|J)|ha|h|hrs?|min|sec|lbs?|oz|ft|mi|pcs|pp[mb]|psi|rpm|[km]ph|deg\\h?[CF]?)[23²³]?";
     private static final String WORD =
             "(?i:(kilo|centi|milli)?(gram|met(er|re)|lit(er|re)|watt|volt|second)s?|(tonne|ton|mile|minute|hour|day|year|degree|euro|dollar|pound|thousand|million)s|percent|celsius|fahrenheit|feet|inches)";
-    private static final String TYPE =
-            "(?i:(big|small)?int(eger|32|64)?|number|numeric|decimal|float(32|64)?|double|date(time)?|timestamp|bool(ean)?)";
+    private static final Pattern TYPE = Pattern.compile(
+            "(?i)(big|small)?int(eger|32|64)?|number|numeric|decimal|float(32|64)?|double|date(time)?|timestamp|bool(ean)?"
+                    + "|str(ing)?|text|(var)?char(acter)?(\\(\\d+\\))?|object|category");
     private static final Pattern UNIT = Pattern.compile("(?!\\p{Lu}$)" + SYMBOL + "|(" + SYMBOL + "|1|\\p{Sc})/\\w+|"
-            + WORD + "|" + TYPE + "|°[CF]?|%|\\p{Sc}[kmM]?|\\p{Sc}?\\h?'000s?|\\p{Sc}\\h?000s?|000s");
+            + WORD + "|°[CF]?|%|\\p{Sc}[kmM]?|\\p{Sc}?\\h?'000s?|\\p{Sc}\\h?000s?|000s");
     private static final Pattern IN_CAPITALS = Pattern.compile(
             "[KMGT]?([ABCFGJKNTVWΩ]|WH|VA|HZ|PA)|[CKM]M|M[LS]|LBS?|OZ|FT|PCS|PCT|PP[MB]|PSI|RPM|[KM]PH|([CK]?M|FT)[23]");
     private static final Pattern LABEL = Pattern.compile(
@@ -26,7 +27,7 @@ final class Units {
 
     private Units() {}
 
-    /** Such as {@code kg}, {@code [m/s]}, {@code metres} or {@code integer}, which a row would hardly hold in place of a number. */
+    /** Such as {@code kg}, {@code [m/s]} or {@code metres}, which a row would hardly hold in place of a number. */
     static boolean isOne(String text) {
         return text.length() <= LONGEST
                 && UNIT.matcher(text.replaceAll("^[\\[(]|[])]$", "")).matches();
@@ -35,6 +36,11 @@ final class Units {
     /** Also what is as likely a grade or a code. */
     static boolean mayBeOne(String text) {
         return isOne(text) || IN_CAPITALS.matcher(text).matches() || CURRENCIES.contains(text);
+    }
+
+    /** Whether each cell names a type. One alone may be a value, as a room is a double. */
+    static boolean areTypes(GridLine line) {
+        return !line.any(column -> !TYPE.matcher(line.text(column)).matches());
     }
 
     /** Whether it says that its line holds units. */

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -83,7 +84,9 @@ class LayoutTest {
                 "item,price~Camera,499~Lens,249~Camera kit,748~Tent,120~Stove,35~Camping kit,155~Torch,9",
                 "who,n~a,1200~b,2311~Mr c,3511~d,17~Mr e,17~f,4",
                 "who,n~a,1~b,2~Mr c,3~d,4~e,5~Mr f,9",
-                "who,n~a,120~b,231~Mr c,351~d,17~e,45~Mr f,63",
+                "who,n~a,100.25~b,200.50~c,300.75~d,400.00",
+                "who,n~a,100.25~b,-200.50~c,300.75~d,200.50~e,1",
+                "room,beds~Suite,double~Attic,1~Annex,2",
                 "who,n~---,~a,5~---,---~b,6"
             })
     void loadsACleanFileAsItIs(String file) throws IOException {
@@ -134,19 +137,7 @@ class LayoutTest {
             who,n~a,1 200~b,150~Total,1 350                              => who,n~a,1 200~b,150
             who,n~a,10~b,25~-----,-----~Total,35                         => who,n~a,10~b,25
             who,n~a,10~b,25~,=====~Total,35                              => who,n~a,10~b,25
-            when,n~Jan,100~Feb,120~Mar,130~Q1,350~Apr,90~May,140~Jun,190~Q2,420 => when,n~Jan,100~Feb,120~Mar,130~Apr,90~May,140~Jun,190
-            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Year,454 => when,n~Jan,101~Feb,120~Apr,90~May,143
-            when,n~Jan 2024,101~Feb 2024,120~Q1 2024,221~Apr 2024,90~May 2024,143~Q2 2024,233 => when,n~Jan 2024,101~Feb 2024,120~Apr 2024,90~May 2024,143
             when,n~Jan,101~Feb,120~Total Q1,221~Apr,90~May,143~Total Q2,233~Total,454 => when,n~Jan,101~Feb,120~Apr,90~May,143
-            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~H1,454~Jul,77 => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,77
-            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~H1,454~Jul,77~Q3,77 => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,77
-            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Jul,0~Aug,0~Q3,0 => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,0~Aug,0~Q3,0
-            when,n~Jan,100~Feb,100~Mar,200~Q1,400~Apr,90~May,143~Q2,233  => when,n~Jan,100~Feb,100~Mar,200~Apr,90~May,143
-            when,n~Mar,92~Q1,92~Apr,11~May,25~Q2,36~Jul,101~Aug,22~Q3,123 => when,n~Mar,92~Apr,11~May,25~Jul,101~Aug,22
-            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Jul,~Aug, => when,n~Jan,101~Feb,120~Apr,90~May,143~Jul,~Aug,
-            who,n~a,92~b,31~Välisumma,123~c,11~d,25~Välisumma,36~Kaikki,159 => who,n~a,92~b,31~c,11~d,25
-            who,n~a,12~b,31~Alls East,43~c,11~d,25~Alls West,36~e,7      => who,n~a,12~b,31~c,11~d,25~e,7
-            n,when~101,Jan~120,Feb~221,Q1~90,Apr~143,May~233,Q2          => n,when~101,Jan~120,Feb~90,Apr~143,May
             who,n~a,5~b,6~Total,11~Checked by Ann                        => who,n~a,5~b,6
             """)
     void leavesOutWhatTheFileShowsToBeNoRow(String file, String table) throws IOException {
@@ -195,6 +186,7 @@ class LayoutTest {
             site,lead~,mg/L~A,ND~B,0.2~C,0.3                           => --data-from 3 => site,lead~A,ND~B,0.2~C,0.3
             name,age~string,integer~A,1~B,3                            => --data-from 3 => name,age~A,1~B,3
             site,area~name,km2~A,1~B,3                                 => --data-from 3 => site,area~A,1~B,3
+            who,n~a,101~b,202~Total,304                                => --data-to 3   => who,n~a,101~b,202
             who,n~Total,35~a,10~b,25                                   => --data-from 3 => who,n~a,10~b,25
             Staff list~~name~Ann~Bo                                    => --header 3    => name~Ann~Bo
             Report,Sales~Owner,Ann~item,amount~a,1~b,5                 => --header 3    => item,amount~a,1~b,5
@@ -256,6 +248,61 @@ class LayoutTest {
         assertThat(csv(file, option.equals("--quote") ? "--data-to 3" : option)).isEqualTo(table);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            when,n~Jan,100~Feb,120~Mar,130~Q1,350~Apr,90~May,140~Jun,190~Q2,420 => Q1 => 5 9
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Year,454        => Q1;Year => 4 7 8
+            when,n~Jan 2024,101~Feb 2024,120~Q1 2024,221~Apr 2024,90~May 2024,143~Q2 2024,233 => Q1 2024 => 4 7
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~H1,454~Jul,77~Q3,77 => Q1;H1 => 4 7 8 10
+            w,n~a,11~b,22~Q1,33~c,14~d,25~Q2,39~H1,72~e,31~f,12~Q3,43~g,5~h,22~Q4,27~H2,70~Year,142~i,3 => Q1;H1;Year => 4 7 8 11 14 15 16
+            when,n~Jan,101~Feb,120~Q1,221~Apr,90~May,143~Q2,233~Jul,0~Aug,0~Q3,0 => Q1 => 4 7 10
+            when,n~Jan,100~Feb,100~Mar,200~Q1,400~Apr,90~May,143~Q2,233         => Q1 => 5 8
+            when,n~Mar,92~Q1,92~Apr,11~May,25~Q2,36~Jul,101~Aug,22~Q3,123       => Q1 => 3 6 9
+            when,n~Jan,101~Feb,120~Q1,222~Apr,90~May,143~Q2,233~Jul,~Aug,       => Q1 => 4 7
+            when,n~Jan,1012~Feb,1201~Mar,1100~Q1,3313~Apr,900                   => Q1 => 5
+            at,when,year,n~E,Jan,2024,101~E,Feb,2024,120~E,Q1,2024,221~W,Jan,2024,90~W,Feb,2024,143~W,Q1,2024,233 => Q1 => 4 7
+            what,n~tea,130~jam,231~Zahlung,361~oil,17~ham,45~Zahlung,62         => Zahlung => 4 7
+            who,n~a,12~b,31~Alls East,43~c,11~d,25~Alls West,36~e,7             => Alls * => 4 7
+            when,n~Jan,101~Feb,120~Total Q1,221~Apr,90                          => Total Q1 => 4
+            n,when~101,Jan~120,Feb~221,Q1~90,Apr~143,May~233,Q2                 => Q1 => 4 7
+            g,n~E,101~E,120~E Total,222~W,90~W,143~W Total,234~N,1              => * Total => 4 7
+            g,n,mean~a,101,3~b,120,5~Subtotal,221,4~c,7,1~d,9,1~e,2,1~f,2,1~g,4,1 => Subtotal => 4
+            """)
+    void asksWhetherLinesThatAddUpAreTotals(String file, String labels, String totals) throws IOException {
+        List<String> lines = new ArrayList<>(List.of(file.split("~")));
+        List.of(totals.split(" ")).reversed().forEach(line -> lines.remove(Integer.parseInt(line) - 1));
+        String named = "--totals '" + labels.replace(";", "' --totals '") + "':";
+
+        assertThatThrownBy(() -> csv(file, "")).hasMessageContainingAll(named, named.replace("--", "--not-"));
+        assertThatThrownBy(() -> sheet(file, "")).hasMessageContaining(named);
+        assertThat(csv(file, "--totals " + labels)).isEqualTo(String.join("~", lines));
+        assertThat(sheet(file, "--totals " + labels)).isEqualTo(String.join("~", lines));
+        assertThat(csv(file, "--not-totals " + labels)).isEqualTo(file);
+    }
+
+    @Test
+    void findsSubtotalsOfLongGroups() {
+        String group = "row,13~".repeat(150) + "Alls,1950~";
+
+        assertThatThrownBy(() -> csv("who,n~" + group.repeat(3), "")).hasMessageContaining("--totals 'Alls'");
+    }
+
+    @Test
+    void keepsTheLinesThatItsUserCallsRows() throws IOException {
+        String file = "what,n~tea,130~jam,231~Total,361";
+
+        assertThat(csv(file, "--not-totals total")).isEqualTo(file);
+        assertThat(csv(file, "--not-totals *")).isEqualTo(file);
+        assertThat(csv(file, "--data-to 4")).isEqualTo(file);
+        assertThat(csv(file, "--totals t* --not-totals tea")).isEqualTo("what,n~tea,130~jam,231");
+    }
+
+    @Test
+    void refusesALabelOfTotalsThatMostLinesHave() {
+        assertThatThrownBy(() -> csv("when,what,n~Q1,tea,1~Q1,jam,5~Q2,oil,2", "--totals Q1"))
+                .hasMessageContaining("names 3 of its 3 lines");
+    }
+
     @Test
     void takesAnyLetterAsASeparatorAndAnythingAboveTheHeader() throws IOException {
         assertThat(csv("\"Broken~a§b~£§\"x§y\"", "--separator § --header 2")).isEqualTo("a,b~£,x§y");
@@ -272,6 +319,9 @@ class LayoutTest {
 
         assertThatThrownBy(() -> read("a.csv", bytes("name,salary~,EUR~Ann,512~Bo,600"), "", table))
                 .hasMessageContaining("line 3: xxx | 999")
+                .hasMessageNotContaining("Ann");
+        assertThatThrownBy(() -> read("a.csv", bytes("name,salary~a,12~b,31~Ann,43~c,11~d,25~Ann,36"), "", table))
+                .hasMessageContaining("--not-totals LABEL")
                 .hasMessageNotContaining("Ann");
     }
 
@@ -316,11 +366,11 @@ class LayoutTest {
     }
 
     private static ReadOptions options(String text) {
-        String[] words = text.replace("--header none", "--header 0").split(" ", -1);
         Map<String, String> given = new HashMap<>();
-        for (int i = 1; i < words.length; i += 2) {
-            given.put(words[i - 1], words[i]);
-        }
+        Pattern.compile("(--\\S+) (.+?)(?= --|$)")
+                .matcher(text.replace("--header none", "--header 0"))
+                .results()
+                .forEach(option -> given.put(option.group(1), option.group(2)));
         return new ReadOptions(
                 "UTF-8",
                 Optional.ofNullable(given.get("--separator"))
@@ -334,7 +384,13 @@ class LayoutTest {
                 line(given.get("--data-to")),
                 Set.of(),
                 false,
+                labels(given.get("--totals")),
+                labels(given.get("--not-totals")),
                 false);
+    }
+
+    private static Labels labels(@Nullable String all) {
+        return all == null ? Labels.NONE : new Labels(List.of(all.split(";")));
     }
 
     private static @Nullable Long line(@Nullable String number) {
