@@ -735,7 +735,7 @@ components:
         kind:
           type: string
           enum: [failed-run, check-warning, stale-table, late-source, unreadable-table, absent-table, shrunken-table,
-                 closed-table, retyped-column, stored-secret, unmasked-history, unmatched-rule, new-table, new-column]
+                 missing-key, closed-table, retyped-column, stored-secret, unmasked-history, unmatched-rule, new-table, new-column]
         subject: {type: string, description: "A table or a schema."}
         message: {type: string}
         since: {type: string, format: date-time}

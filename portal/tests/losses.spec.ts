@@ -116,7 +116,7 @@ test("a wrong upload is withdrawn, and an earlier version restored", async ({ po
 test("Upload asks about lines that may be totals, and takes their labels", async ({ portal, page }) => {
   await portal.choose("months.csv", Buffer.from("month,n\nJan,101\nFeb,120\nQ1,221\nApr,90\nMay,143\nQ2,233\n"));
   await expect(page.getByRole("alert")).toContainText(/“Totals” 'Q1'.*“Not totals” 'Q1'/s);
-  await page.getByLabel("Totals", { exact: true }).fill("Q1; Year");
+  await portal.field("Totals").fill("Q1; Year");
   await portal.sees("raw_uploads.months gets 4 rows");
 });
 

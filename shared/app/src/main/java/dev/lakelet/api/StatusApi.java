@@ -45,7 +45,7 @@ record StatusApi(ProblemFinder finder) {
                         .map(run -> RunsApi.view(run, call.look().runs().tablesOf(run), call)
                                 .error())
                         .orElse("The run failed.");
-            case LATE_SOURCE, UNREADABLE_TABLE, ABSENT_TABLE, SHRUNKEN_TABLE -> message;
+            case LATE_SOURCE, UNREADABLE_TABLE, ABSENT_TABLE, MISSING_KEY, SHRUNKEN_TABLE -> message;
             case RETYPED_COLUMN -> open ? message : "A column changed its type.";
             case CLOSED_TABLE,
                     CHECK_WARNING,

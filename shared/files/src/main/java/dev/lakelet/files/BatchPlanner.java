@@ -18,7 +18,6 @@ import dev.lakelet.loads.Chunking;
 import dev.lakelet.names.TableName;
 import dev.lakelet.privacy.MaskedColumns;
 import dev.lakelet.privacy.Privacy;
-import dev.lakelet.runs.Alerts;
 import dev.lakelet.state.Secrets;
 import dev.lakelet.storage.Bucket;
 import dev.lakelet.storage.ObjectStore;
@@ -33,6 +32,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -57,7 +57,6 @@ final class BatchPlanner {
     private final FolderTables folderTables;
     private final Ledgers ledgers;
     private final Privacy privacy;
-    private final Alerts alerts;
     private final SortedMap<TableName, BatchTable> targets = new TreeMap<>();
     private final SortedMap<TableName, HistoryTable> histories = new TreeMap<>();
     private final Map<TableName, List<Chunking.Piece>> pieces = new HashMap<>();
@@ -68,7 +67,6 @@ final class BatchPlanner {
             Secrets secrets,
             StoredDefinitions definitions,
             Privacy privacy,
-            Alerts alerts,
             Settings settings,
             String runId) {
         this.state = storage.bucket(Bucket.STATE);
@@ -81,7 +79,6 @@ final class BatchPlanner {
         this.folderTables = folderTables;
         this.ledgers = new Ledgers(state, folder);
         this.privacy = privacy;
-        this.alerts = alerts;
     }
 
     /** The tables that it plans from. */
@@ -146,7 +143,8 @@ final class BatchPlanner {
                         null,
                         Map.of())
                 .with(Ledgers.FACT, ledgerId)
-                .with(MaskedColumns.FACT, masked);
+                .with(MaskedColumns.FACT, masked)
+                .withOnly(Facts.MISSING_KEY, current.flatMap(table -> table.find(Facts.MISSING_KEY)));
         Facts facts = reading.given().isEmpty() ? plain : plain.with(RememberedReading.FACT, reading);
         histories.put(
                 name,
@@ -223,16 +221,12 @@ final class BatchPlanner {
 
     private void planLatest(HistoryTable history) {
         TableName name = LatestPlanner.nameOf(history.table());
-
-        switch (LatestPlanner.plan(state, settings, folderTables, history, histories)) {
+        LatestPlan plan = LatestPlanner.plan(state, settings, folderTables, history, histories);
+        ask(history, plan instanceof LatestPlan.Stopped(String question) ? Optional.of(question) : Optional.empty());
+        switch (plan) {
             case LatestPlan.None none ->
                 withoutLatest(history, none.notes(), history.table() + " no longer has a key.");
-            case LatestPlan.Stopped stopped -> {
-                withoutLatest(history, List.of(stopped.question()), stopped.question());
-                if (!folderTables.ledger(history.table()).entries().contains(stopped.proof())) {
-                    alerts.send("Lakelet: " + history.table() + " needs a key", stopped.question());
-                }
-            }
+            case LatestPlan.Stopped(String question) -> withoutLatest(history, List.of(question), question);
             case LatestPlan.Current _ -> add(name, null, List.of(), null);
             case LatestPlan.Update _ when isCommitted(name) -> add(name, null, List.of(), null);
             case LatestPlan.Update update -> {
@@ -246,6 +240,19 @@ final class BatchPlanner {
                         update.layout(), update.facts(), update.afresh(), Set.of(), update.recipe());
                 add(name, next, update.notes(), null);
             }
+        }
+    }
+
+    /** The history carries the question, since there may be no table of latest rows yet. */
+    private void ask(HistoryTable history, Optional<String> question) {
+        TableName name = history.table();
+        Facts facts = history.facts().withOnly(Facts.MISSING_KEY, question);
+        if (!facts.equals(history.facts()) && !isCommitted(name)) {
+            add(
+                    name,
+                    nextVersion(name, folderTables.ledger(name), history.ledger(), history.layout(), facts),
+                    Objects.requireNonNull(targets.get(name)).notes(),
+                    null);
         }
     }
 

@@ -106,7 +106,6 @@ public record FileLoader(
                 secrets,
                 definitions,
                 policies.of(folder.source()),
-                alerts,
                 settings,
                 runId);
         // Someone waits for a file that they sent, while one that was put in the bucket may be the first of many.

@@ -3,11 +3,13 @@ package dev.lakelet.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakelet.runs.Run;
+import dev.lakelet.tables.Facts;
 import dev.lakelet.testing.LoadSteps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -128,32 +130,34 @@ class StitchTest {
     @Test
     void stopsAndAsksForAKeyWhereAnIdRepeatsWithinASequence() {
         put("orders/0_1.csv", ORDERS + "1,north,1,\n1,north,1,");
-        assertThat(lake.lake.alerts).isEmpty();
+        assertThat(question()).isEmpty();
 
         put("orders/0_2.csv", ORDERS + "2,north,2,\n2,south,2,");
         Run later = put("orders/0_3.csv", ORDERS + "1,south,3,");
 
         assertThat(FileLake.said(later)).contains("Different rows of 0_2.csv", "Set `key` in raw_s/orders.yaml");
-        assertThat(lake.lake.alerts).singleElement().asString().contains("id is not the key");
+        assertThat(question()).get().asString().contains("id is not the key");
         assertThat(lake.table("orders_latest").absent()).get().asString().contains("Set `key`");
         assertThat(lake.rows("orders_latest")).containsExactly("1|north|1|null");
 
         lake.define("raw_s/orders.yaml", "key: [id, state]");
         assertThat(lake.rows("orders_latest")).hasSize(4);
         assertThat(lake.table("orders_latest").absent()).isEmpty();
+        assertThat(question()).isEmpty();
+        assertThat(lake.rows("orders")).hasSize(5);
     }
 
     @Test
     void asksForAKeyWhereTheRowsOfOneIdAndSequenceAreInTwoFiles() {
         put("orders/0_1.csv", ORDERS + "1,north,1,\n2,north,2,");
         put("orders/0_2.csv", ORDERS + "2,north,2,\n3,north,3,");
-        assertThat(lake.lake.alerts).isEmpty();
+        assertThat(question()).isEmpty();
 
         put("orders/0_3.csv", ORDERS + "3,south,3,");
         Run later = put("orders/0_4.csv", ORDERS + "4,north,4,");
 
         assertThat(FileLake.said(later)).contains("Different rows of 0_3.csv");
-        assertThat(lake.lake.alerts).singleElement().asString().contains("id is not the key");
+        assertThat(question()).get().asString().contains("id is not the key");
         assertThat(lake.rows("orders_latest")).contains("3|north|3|null").hasSize(3);
     }
 
@@ -165,7 +169,7 @@ class StitchTest {
         lake.finish(second);
         lake.finish(first);
 
-        assertThat(lake.lake.alerts).singleElement().asString().contains("id is not the key");
+        assertThat(question()).get().asString().contains("id is not the key");
         assertThat(lake.rows("orders")).hasSize(2);
     }
 
@@ -289,6 +293,10 @@ class StitchTest {
                     .containsExactlyInAnyOrderElementsOf(
                             lines.values().stream().flatMap(List::stream).toList());
         }
+    }
+
+    private Optional<String> question() {
+        return lake.table("orders").find(Facts.MISSING_KEY);
     }
 
     private Run put(String name, String text) {

@@ -31,6 +31,7 @@ public record Problem(
         LATE_SOURCE,
         UNREADABLE_TABLE,
         ABSENT_TABLE,
+        MISSING_KEY,
         CLOSED_TABLE,
         SHRUNKEN_TABLE,
         RETYPED_COLUMN,

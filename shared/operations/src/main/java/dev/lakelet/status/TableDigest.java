@@ -52,6 +52,7 @@ public record TableDigest(
         List<Finding> findings = new ArrayList<>(table.map(exposures).orElse(List.of()));
         table.filter(LakeTable::isManaged).ifPresent(managed -> {
             absence(managed).ifPresent(findings::add);
+            missingKey(managed).ifPresent(findings::add);
             findings.addAll(changes(managed, now.minus(Finding.RECENT)));
         });
         return new TableDigest(
@@ -81,6 +82,16 @@ public record TableDigest(
                         reason + " `lakelet drop " + table.name() + "` removes it.",
                         table.current().orElseThrow().at(),
                         null));
+    }
+
+    private static Optional<Finding> missingKey(LakeTable table) {
+        return table.find(Facts.MISSING_KEY).map(question -> {
+            Version first = table.history().stream()
+                    .takeWhile(version -> version.find(Facts.MISSING_KEY).isPresent())
+                    .toList()
+                    .getLast();
+            return change(Problem.Category.MISSING_KEY, table, first, question);
+        });
     }
 
     private static List<Finding> changes(LakeTable table, Instant since) {

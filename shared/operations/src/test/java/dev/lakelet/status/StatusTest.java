@@ -68,6 +68,21 @@ class StatusTest {
     }
 
     @Test
+    void aMissingKeyIsListedAndToldOnceThoughLoadsGoOn() {
+        for (int file = 1; file <= 3; file++) {
+            String rows = "id,state,_sdc_sequence\n1,north,%d\n1,south,%1$d\n".formatted(file);
+            loads.publish(loads.convert(loads.upload("stitch/shop/a/0_" + file + ".csv", rows, Map.of())));
+            lake.clock.advance(Duration.ofHours(1));
+            lake.finish().tick();
+        }
+
+        assertThat(problems())
+                .extracting(Problem::kind, Problem::subject)
+                .containsExactly(tuple(Category.MISSING_KEY, "raw_shop.a"));
+        assertThat(lake.alerts).singleElement().asString().contains("Set `key` in raw_shop/a.yaml");
+    }
+
+    @Test
     void aFailedFileIsNotMadeUpForByAnother() {
         String failed = arrive("stitch/shop/a/0_1.csv");
         lake.finish().fail(failed, "stopped");

@@ -26,6 +26,9 @@ public record Facts(
     /** When a live source was as the version has it. A version that lacks some of its years has none. */
     public static final Fact<Instant> AS_OF = new Fact<>("pull.as-of", Instant::parse, Instant::toString);
 
+    /** What its user is asked, while the table's latest rows cannot be kept for lack of a key. */
+    public static final Fact<String> MISSING_KEY = Fact.text("missing-key");
+
     public <T> Optional<T> find(Fact<T> fact) {
         return Optional.ofNullable(extra.get(fact.name())).map(fact.parse());
     }
@@ -34,6 +37,14 @@ public record Facts(
         Map<String, String> more = new TreeMap<>(extra);
         more.put(fact.name(), fact.spell().apply(value));
         return new Facts(writer, origin, comment, primaryKey, fingerprint, more);
+    }
+
+    /** With the fact if there is a value, and otherwise without. */
+    public <T> Facts withOnly(Fact<T> fact, Optional<T> value) {
+        Map<String, String> rest = new TreeMap<>(extra);
+        rest.remove(fact.name());
+        Facts without = new Facts(writer, origin, comment, primaryKey, fingerprint, rest);
+        return value.map(it -> without.with(fact, it)).orElse(without);
     }
 
     /** With the facts of the same version from before, but for those whose names have the prefix. */

@@ -1,6 +1,5 @@
 package dev.lakelet.files.latest;
 
-import dev.lakelet.files.ledger.ListedFile;
 import dev.lakelet.files.ledger.RowLayout;
 import dev.lakelet.tables.Facts;
 import java.util.List;
@@ -11,7 +10,7 @@ public sealed interface LatestPlan {
     record None(List<String> notes) implements LatestPlan {}
 
     /** The rows have shown that the key which was assumed is none, and nothing more is merged until one is given. */
-    record Stopped(ListedFile proof, String question) implements LatestPlan {}
+    record Stopped(String question) implements LatestPlan {}
 
     record Current() implements LatestPlan {}
 

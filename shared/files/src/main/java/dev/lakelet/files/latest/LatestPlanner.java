@@ -133,7 +133,6 @@ public final class LatestPlanner {
                 .findFirst();
         if (proof.isPresent()) {
             return new LatestPlan.Stopped(
-                    proof.get(),
                     ("Different rows of %s or earlier files have one id and one sequence, so id is not the key of %s, and %s cannot be kept."
                                     + " Set `key` in %s/%s.yaml.")
                             .formatted(
