@@ -74,7 +74,9 @@ record ColumnTyping(FileDefinition definition, TablePrivacy tablePrivacy, Infere
 
     private List<Action> actions(List<Ledger.Column> columns) {
         return tablePrivacy.actions(
-                columns.stream().map(Ledger.Column::header).toList(),
+                columns.stream()
+                        .map(column -> tablePrivacy.headerForRules(column.header(), column.label()))
+                        .toList(),
                 i -> columns.get(i).profile().mayBeText());
     }
 

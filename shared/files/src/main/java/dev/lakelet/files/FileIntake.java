@@ -71,7 +71,7 @@ final class FileIntake {
     private final UploadFolder folder;
     private final FolderTables folderTables;
     private final Privacy privacy;
-    private final ReadingKeys given;
+    private final ReadingKeys sent;
 
     /** The columns whose type the sender has chosen, and that no worksheet of the present file has had so far. */
     private final Set<String> unmet = new TreeSet<>();
@@ -80,7 +80,7 @@ final class FileIntake {
 
     FileIntake(
             FolderTables folderTables,
-            ReadingKeys given,
+            ReadingKeys sent,
             Tables tables,
             Storage storage,
             StoredDefinitions definitions,
@@ -97,7 +97,7 @@ final class FileIntake {
         this.folder = folderTables.folder();
         this.rules = FeedRules.of(folder);
         this.folderTables = folderTables;
-        this.given = given;
+        this.sent = sent;
         this.privacy = policies.of(folder.source());
     }
 
@@ -116,11 +116,13 @@ final class FileIntake {
         Map<String, TableName> tables = rules.tablesOf(folderTables, Formats.at(name, file::sheets), object.key());
         List<String> ids = new ArrayList<>();
         List<String> headers = new ArrayList<>();
-        unmet.addAll(given.withoutAuto().types().keySet());
+        unmet.addAll(sent.withoutAuto().types().keySet());
+        Set<String> inDoubt = sheetsInDoubt(file, name, tables);
         try {
             tables.forEach((sheet, table) -> {
+                ReadingKeys given = inDoubt.isEmpty() || inDoubt.contains(sheet) ? sent : sent.withoutLines();
                 ids.add(Original.id(runId, number, ids.size()));
-                headers.addAll(read(file, name, sheet, table, ids.getLast(), order));
+                headers.addAll(read(file, name, sheet, table, given, ids.getLast(), order));
             });
             if (tables.values().stream().noneMatch(table -> table.equals(folder.table()) || rules.isChild(table))) {
                 new TablePrivacy(privacy, folder, folder.table()).requireRuled(headers);
@@ -136,8 +138,32 @@ final class FileIntake {
         }
     }
 
+    /** The lines that answer one worksheet's refusal would cut rows off the others, so they hold only for these, if any. */
+    private Set<String> sheetsInDoubt(TableFile file, String name, Map<String, TableName> tables) {
+        if (tables.size() < 2 || !sent.givesLines()) {
+            return Set.of();
+        }
+        return tables.entrySet().stream()
+                .filter(sheet -> {
+                    ReadingKeys defined = FileDefinition.of(definitions, folder, sheet.getValue())
+                            .reading();
+                    ReadOptions options =
+                            sent.withoutAuto().withoutLines().over(defined).options();
+                    return Formats.at(name, () -> file.isRefused(sheet.getKey(), options));
+                })
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
     /** Returns the headers. */
-    private List<String> read(TableFile file, String name, String sheet, TableName table, String id, InputOrder order) {
+    private List<String> read(
+            TableFile file,
+            String name,
+            String sheet,
+            TableName table,
+            ReadingKeys given,
+            String id,
+            InputOrder order) {
         String place = sheet.isEmpty() ? name : name + ", worksheet " + sheet;
         TablePrivacy tablePrivacy = new TablePrivacy(privacy, folder, table);
         if (tablePrivacy.leavesOut()) {
@@ -178,7 +204,7 @@ final class FileIntake {
         }
         if (remembered.passesOther(given, definition.reading(), written.passedOver())) {
             throw laidOutOtherwise(
-                    place, "the line before --data-from is not like the one that it was given for", reminder);
+                    place, "the lines before --data-from are not like those that it was given for", reminder);
         }
         tablePrivacy.meet(written.headers());
         keepOut(written, typing);
@@ -192,6 +218,9 @@ final class FileIntake {
         definition
                 .admit(given.withoutAuto().types(), ledger.union(ledger.columns(), List.of(written.content())))
                 .forEach(unmet::remove);
+        if (!given.equals(sent)) {
+            result.notes().add(place + ": It needs no --header, --data-from or --data-to, and was read without them.");
+        }
         reminder.ifPresent(note -> result.notes().add(place + ": " + note));
         written.notes().forEach(note -> result.notes().add(place + ": " + note));
         typing.rehearse(originals, secrets, ledger, written.content())

@@ -28,6 +28,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,6 +68,10 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private final long pieceBytes;
     private final List<@Nullable Object> fromFolders;
     private final List<String> headers = new ArrayList<>();
+
+    /** What stood for each header when its column's action was decided. */
+    private final List<String> assumed = new ArrayList<>();
+
     private final List<Profiler> profilers = new ArrayList<>();
     private final List<Action> actions = new ArrayList<>();
 
@@ -208,7 +213,10 @@ final class OriginalWriter implements RowSink, AutoCloseable {
 
     @Override
     public boolean hidesAny(List<String> candidates) {
-        return tablePrivacy.actions(candidates, _ -> true).stream().anyMatch(action -> action != Action.KEEP);
+        List<String> names = new ArrayList<>(candidates);
+        names.addAll(ColumnLabels.of(candidates));
+        names.addAll(ColumnLabels.of(Collections.nCopies(candidates.size(), "")));
+        return tablePrivacy.actions(names, _ -> true).stream().anyMatch(action -> action != Action.KEEP);
     }
 
     Written finish(InputOrder order) throws IOException {
@@ -217,13 +225,15 @@ final class OriginalWriter implements RowSink, AutoCloseable {
             piece = new PieceWriter(kept);
             firstRows.add(1L);
         }
+        List<String> ruled = headersForRules(slots());
+        requireRuledAsAssumed(ruled);
         endPiece();
         onlyFlags.stream().filter(this::mayBeText).forEach(slot -> hide(slot, Action.BLANK));
         Original content = content(profilers);
         if (ranged != null) {
             ranged.settle(content);
         }
-        notes.addAll(tablePrivacy.notes(headers, this::mayBeText));
+        notes.addAll(tablePrivacy.notes(ruled, this::mayBeText));
         originals.put(content);
 
         ListedFile.Span span = sequences.getMin() == StitchColumns.NO_SEQUENCE || rows == 0
@@ -243,7 +253,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
                 null,
                 ranged == null ? null : digest,
                 null);
-        return new Written(content, entry, List.copyOf(headers), notes, digest, passedOver);
+        return new Written(content, entry, ruled, notes, digest, passedOver);
     }
 
     /** Concludes the profilers. */
@@ -295,14 +305,41 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         if (actions.size() == headers.size()) {
             return;
         }
-        List<Action> decided = tablePrivacy.actions(headers, this::mayBeText);
-        List<Action> unlessSecret = tablePrivacy.actions(headers, _ -> false);
+        List<String> ruled = headersForRules(
+                IntStream.range(fromFolders.size(), headers.size()).boxed().toList());
+        assumed.addAll(ruled.subList(actions.size(), headers.size()));
+        List<Action> decided = tablePrivacy.actions(ruled, this::mayBeText);
+        List<Action> unlessSecret = tablePrivacy.actions(ruled, _ -> false);
         for (int slot = actions.size(); slot < headers.size(); slot++) {
             actions.add(Action.KEEP);
             if (unlessSecret.get(slot) != Action.KEEP) {
                 hide(slot, decided.get(slot));
             } else if (decided.get(slot) != Action.KEEP) {
                 onlyFlags.set(slot);
+            }
+        }
+    }
+
+    /** By slot. Only these slots count where headers are numbered. */
+    private List<String> headersForRules(List<Integer> slots) {
+        List<String> labels = ColumnLabels.of(slots.stream().map(headers::get).toList());
+        List<String> ruled = new ArrayList<>(headers);
+        for (int i = 0; i < slots.size(); i++) {
+            ruled.set(slots.get(i), tablePrivacy.headerForRules(headers.get(slots.get(i)), labels.get(i)));
+        }
+        return ruled;
+    }
+
+    /** Only the last row shows that a column is wholly blank, and so gives those after it other numbers. */
+    private void requireRuledAsAssumed(List<String> ruled) {
+        List<Action> wanted = tablePrivacy.actions(ruled, _ -> false);
+        List<Action> done = tablePrivacy.actions(assumed, _ -> false);
+        for (int slot : slots()) {
+            if (wanted.get(slot) != done.get(slot)) {
+                throw new RefusedException(
+                        ("a privacy rule names a column by its number, and %s is not in the place that"
+                                        + " its number gives. Remove the empty columns, or give each column a header of its own.")
+                                .formatted(ruled.get(slot)));
             }
         }
     }

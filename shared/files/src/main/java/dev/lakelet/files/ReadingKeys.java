@@ -110,6 +110,10 @@ public record ReadingKeys(@JsonValue Map<String, List<String>> values) {
         return only(name -> !name.equals("header") && !name.startsWith("data_"));
     }
 
+    boolean givesLines() {
+        return !withoutAuto().equals(withoutAuto().withoutLines());
+    }
+
     boolean endsData() {
         return withoutAuto().values.containsKey("data_to");
     }

@@ -41,10 +41,9 @@ record RememberedReading(
                 upload.values().containsKey("data_from") ? passedNow : passedOver);
     }
 
-    /** Whether an earlier file's option has passed over a line of this one, and was given for another kind of line. */
+    /** Whether an earlier file's option has passed over other lines of this one than it was given for. */
     boolean passesOther(ReadingKeys upload, ReadingKeys definition, @Nullable String passedNow) {
-        return passedNow != null
-                && !passedNow.equals(passedOver)
+        return !Objects.equals(passedNow, passedOver)
                 && recalled(upload, definition).values().containsKey("data_from");
     }
 

@@ -30,6 +30,16 @@ public record TablePrivacy(Privacy privacy, UploadFolder folder, TableName table
     }
 
     /**
+     * What stands for a column's header here. A blank one goes by its label, as {@code column_3}. A repeated one falls under
+     * the rule of the first, unless a rule names it as {@code email_2}.
+     */
+    public String headerForRules(String header, String label) {
+        boolean numbered = header.isEmpty()
+                || (!label.equals(header) && privacy.hasRuleFor(incoming(List.of(), _ -> true), label));
+        return numbered ? label : header;
+    }
+
+    /**
      * In the headers' order.
      *
      * @param mayBeText by a header's place, whether its column could hold a secret

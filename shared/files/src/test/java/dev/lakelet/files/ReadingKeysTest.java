@@ -91,10 +91,10 @@ class ReadingKeysTest {
         lake.put("b.csv", top + "Bo,2\n");
 
         assertThatThrownBy(() -> lake.put("c.csv", "who,n\nCy,3\nDi,4\n"))
-                .hasMessageContainingAll("is not like the one", "--data-from 3, which the table remembers");
+                .hasMessageContainingAll("are not like those", "--data-from 3, which the table remembers");
 
         assertThatThrownBy(() -> lake.put("d.csv", "who,n\nTotal Freight,3\nDi,4\n"))
-                .hasMessageContaining("is not like the one");
+                .hasMessageContaining("are not like those");
 
         assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
     }
@@ -104,7 +104,7 @@ class ReadingKeysTest {
         lake.add("a.csv", "Staff\nAnn,1\n", "header=none", "data_from=2");
         lake.put("b.csv", "All the staff in May\nBo,2\n");
 
-        assertThatThrownBy(() -> lake.put("c.csv", "Cy,3\nDi,4\n")).hasMessageContaining("is not like the one");
+        assertThatThrownBy(() -> lake.put("c.csv", "Cy,3\nDi,4\n")).hasMessageContaining("are not like those");
 
         assertThat(lake.rows()).containsExactly("Ann|1", "Bo|2");
     }
@@ -116,9 +116,23 @@ class ReadingKeysTest {
         lake.put("b.csv", "who,town\nYour name,Where you live\nBo,Bern\n");
 
         assertThatThrownBy(() -> lake.put("c.csv", "who,town\n" + first + "\nDi,Graz\n"))
-                .hasMessageContaining("is not like the one");
+                .hasMessageContaining("are not like those");
 
         assertThat(lake.rows()).containsExactly("Ann|Rome", "Bo|Bern");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Section A,~Al,1   | Gus,~Ed,61   | 3
+            S0,0~S1,5         | S3,44~S4,7   | 3
+            mean,x~,kg~Al,1   | Gus,1~,kg~Ed,2 | 4
+            ,kg~Al,1          | ~,kg~Ed,2    | 3
+            """)
+    void refusesOtherLinesThanARememberedOptionWasGivenFor(String first, String later, int from) {
+        lake.add("a.csv", ("who,n~" + first).replace('~', '\n'), "data_from=" + from);
+
+        assertThatThrownBy(() -> lake.put("b.csv", ("who,n~" + later).replace('~', '\n')))
+                .hasMessageContaining("are not like those");
     }
 
     @Test

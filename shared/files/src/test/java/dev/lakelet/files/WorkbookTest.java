@@ -65,6 +65,30 @@ class WorkbookTest {
     }
 
     @Test
+    void cutsNoRowOffAWorksheetByTheOptionThatAnotherNeeds() {
+        byte[] book = book(it -> {
+            Worksheet data = it.newWorksheet("Data");
+            row(data, 0, "name", "weight");
+            row(data, 1, null, "kg");
+            row(data, 2, "Ann", 51);
+            Worksheet sites = it.newWorksheet("Sites");
+            row(sites, 0, "site", "n");
+            row(sites, 1, "Oslo", 5);
+            row(sites, 2, "Rome", 7);
+        });
+        assertThatThrownBy(() -> put("a.xlsx", book)).hasMessageContaining("With --data-from 3");
+
+        lake.finish(lake.arrive(
+                lake.uploads.announce("s", "t", "a.xlsx", AddOrReplace.UNSTATED, FileLake.keys("data_from=3"), null),
+                book));
+        assertThat(lake.rows("t__sites")).containsExactly("Oslo|5", "Rome|7");
+        put("a.xlsx", book);
+
+        assertThat(lake.rows("t__data")).containsExactly("Ann|51");
+        assertThat(lake.rows("t__sites")).containsExactly("Oslo|5", "Rome|7");
+    }
+
+    @Test
     void leavesAWorksheetInItsTableWhenAnotherIsAdded() {
         put("a.xlsx", sheets(1, "Data"));
 

@@ -104,7 +104,7 @@ final class RuledTable {
 
     /** Digits may be a password although the table has them as numbers. Only the ledger tells if a file declared that. */
     private List<Ruling> rulings(TablePrivacy files, Schema schema) {
-        List<String> headers = headers(schema);
+        List<String> headers = headers(files, schema);
         List<Types.NestedField> fields = schema.columns();
         List<Ruling> byType = files.rulings(headers, i -> isText(fields.get(i).type()));
         if (byType.equals(files.rulings(headers, _ -> true))) {
@@ -121,11 +121,11 @@ final class RuledTable {
     }
 
     /** Only the ledger tells a header that was repeated, and so numbered, from one that was written with a number. */
-    private List<String> headers(Schema schema) {
+    private List<String> headers(TablePrivacy files, Schema schema) {
         List<String> labels = schema.columns().stream().map(this::originOf).toList();
         Map<String, String> headers = new HashMap<>();
         if (labels.stream().anyMatch(label -> label.endsWith("_2"))) {
-            ledgerColumns().forEach(it -> headers.put(it.label(), it.header()));
+            ledgerColumns().forEach(it -> headers.put(it.label(), files.headerForRules(it.header(), it.label())));
         }
         return labels.stream().map(label -> headers.getOrDefault(label, label)).toList();
     }

@@ -1,6 +1,7 @@
 package dev.lakelet.scrub;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakelet.erasedkeys.KeyColumn;
 import dev.lakelet.erasure.Erasure;
@@ -65,6 +66,32 @@ class ScrubCasesTest extends PrivacyCase {
         assertThat(history("t").getFirst())
                 .hasSize(24_001)
                 .containsOnly(hash("8") + pin + "|1", hash("6") + pin + "|x");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'id,,n', column_2", "'id,id,n', id_2"})
+    void aRuleForANumberedColumnHoldsForOldFilesAndNewOnes(String header, String column) {
+        send("files/shop/t/a.csv", header + "\n1,ann,5\n2,bo,9\n");
+
+        scrub("t: {" + column + ": hash}");
+        send("files/shop/t/b.csv", header + "\n4,cy,7\n");
+
+        assertThat(history("t").getFirst())
+                .containsExactlyInAnyOrder(
+                        "1|" + hash("ann") + "|5", "2|" + hash("bo") + "|9", "4|" + hash("cy") + "|7");
+        assertThat(originals("files/shop/t")).hasSize(3).noneMatch(row -> row.matches(".*(ann|bo|cy).*"));
+        assertThatThrownBy(() -> send("files/shop/t/c.csv", header + "\n7,di,1\n8,ed,2\nCount,2,\n"))
+                .hasMessageContaining("line 3: 9 | xx | 9");
+    }
+
+    @Test
+    void aFileIsRefusedIfAnEmptyColumnMovesOneThatARuleNamesByNumber() {
+        send("files/shop/t/a.csv", "id,,n\n1,ann,5\n2,bo,9\n");
+        scrub("t: {column_2: hash}");
+
+        assertThatThrownBy(() -> send("files/shop/t/b.csv", ",id,,n\n,4,cy,7\n"))
+                .hasMessageContaining("column_2 is not in the place");
+        assertThat(originals("files/shop/t")).hasSize(2);
     }
 
     @Test

@@ -110,6 +110,11 @@ public final class Privacy {
         return new TableRules(rules, table.lineage()).nameTable();
     }
 
+    /** Whether a rule gives the name of one of the table's columns, and not only a pattern that it matches. */
+    public boolean hasRuleFor(IncomingTable table, String column) {
+        return new TableRules(rules, table.lineage()).naming(column).isPresent();
+    }
+
     /** For the report of a run that met a table and {@linkplain #leavesOut left it out}. */
     public String leftOutNote(IncomingTable table, String name) {
         return isCopyOfLeftOut(table, new TableRules(rules, table.lineage()))

@@ -40,15 +40,16 @@ final class Doubt {
     /**
      * The two readings of lines that have these labels. An option replaces an earlier one, so it repeats that one's labels.
      *
-     * @param lines the first such line is the second of them
+     * @param rows some that are not in doubt
+     * @param first of the lines in doubt
      */
-    Doubt labelled(List<String> labels, ReadOptions options, GridLine header, List<GridLine> lines) {
-        Labels found = new Labels(labels);
-        return reading(
-                        option("--totals", options.totals(), labels),
-                        header,
-                        lines.stream().filter(line -> !found.name(line)).toList())
-                .reading(option("--not-totals", options.notTotals(), labels), header, lines);
+    Doubt labelled(List<String> labels, ReadOptions options, GridLine header, List<GridLine> rows, GridLine first) {
+        int place = (int) rows.stream().filter(row -> row.number < first.number).count();
+        List<GridLine> without = rows.subList(Math.max(0, place - 1), rows.size());
+        List<GridLine> with = new ArrayList<>(without);
+        with.add(Math.min(1, place), first);
+        return reading(option("--totals", options.totals(), labels), header, without)
+                .reading(option("--not-totals", options.notTotals(), labels), header, with);
     }
 
     private static String option(String name, Labels earlier, List<String> labels) {
@@ -62,7 +63,7 @@ final class Doubt {
         boolean hidden = readings.values().stream()
                 .flatMap(List::stream)
                 .anyMatch(line -> sink.hidesAny(
-                        line.columns(_ -> true).mapToObj(line::text).toList()));
+                        IntStream.range(0, line.extent).mapToObj(line::text).toList()));
         StringBuilder message = new StringBuilder(problem);
         readings.forEach((option, lines) -> {
             message.append("\nWith ")

@@ -1,11 +1,13 @@
 package dev.lakelet.files.formats;
 
+import com.google.common.collect.EvictingQueue;
 import dev.lakelet.Digests;
 import dev.lakelet.RefusedException;
 import dev.lakelet.files.values.Profiler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ final class Grid {
     /** The lines among which the header is looked for. */
     private static final int HEAD_LINES = 100;
 
-    /** Too few for the line's text to be guessed from them. */
+    /** Too few for the lines' text to be guessed from them. */
     private static final int KIND_DIGITS = 5;
 
     private final Profiler.TextMeaning textMeaning;
@@ -26,8 +28,8 @@ final class Grid {
     private boolean afterBlank;
     private long headerEnd;
 
-    /** The last line before {@code --data-from}. */
-    private GridLine aboveRows = TableBody.NO_NAMES;
+    /** The last lines before {@code --data-from}. */
+    private final Queue<GridLine> aboveRows = EvictingQueue.create(HEAD_LINES);
 
     Grid(Profiler.TextMeaning textMeaning, ReadOptions options, RowSink sink) {
         this.textMeaning = textMeaning;
@@ -43,7 +45,7 @@ final class Grid {
     void add(GridLine line) {
         afterBlank = line.filled == 0;
         if (!afterBlank && options.dataFrom() != null && line.number < options.dataFrom()) {
-            aboveRows = line;
+            aboveRows.add(line);
         }
         if (afterBlank || line.number < options.firstLine() || line.number > options.lastLine()) {
             return;
@@ -63,8 +65,13 @@ final class Grid {
 
     void finish() {
         (body == null ? start() : body).finish();
-        if (aboveRows.number > headerEnd) {
-            sink.passedOver(kindOf(aboveRows));
+        List<GridLine> passed =
+                aboveRows.stream().filter(line -> line.number > headerEnd).toList();
+        if (!passed.isEmpty()) {
+            // Without a header, the last one shows whether a title has been passed over or a row.
+            List<GridLine> telling = headerEnd == 0 ? List.of(passed.getLast()) : passed;
+            sink.passedOver(
+                    Digests.hex(telling.stream().map(this::kindOf).toList().toString(), KIND_DIGITS));
         }
     }
 
@@ -95,15 +102,17 @@ final class Grid {
         return started;
     }
 
-    /** The same for all titles, and for lines with words that differ only in their numbers. */
+    /** The same for all titles. A line's numbers count only where nothing else tells it from the rows. */
     private String kindOf(GridLine line) {
+        List<GridLine> rows =
+                head.stream().filter(row -> row.number > line.number).toList();
         boolean words = line.any(column -> line.look(column) == Look.WORDS);
-        if (words && line.extent == 1 && head.stream().allMatch(row -> row.filled > 1 || row.number <= line.number)) {
+        if (headerEnd == 0 && words && line.extent == 1 && rows.stream().allMatch(row -> row.filled > 1)) {
             return "title";
         }
-        String text = String.join(
-                "\n", IntStream.range(0, line.extent).mapToObj(line::text).toList());
-        return Digests.hex(words ? Labels.essence(text) : text, KIND_DIGITS);
+        String text =
+                IntStream.range(0, line.extent).mapToObj(line::text).toList().toString();
+        return words && rows.stream().noneMatch(line::differsOnlyInDigits) ? Labels.essence(text) : text;
     }
 
     /** A worksheet of labelled figures has no header, and must not keep a workbook's others from loading. */

@@ -1,5 +1,6 @@
 package dev.lakelet.files.formats;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -11,13 +12,25 @@ import java.util.regex.Pattern;
 public record Labels(List<String> given) {
     public static final Labels NONE = new Labels(List.of());
 
+    /** Names the lines that are {@linkplain RowNames#isUnnamed unnamed}. */
+    static final String UNNAMED = "(unnamed)";
+
     private static final Pattern SPACE = Pattern.compile("[\\h\\v\\p{Cc}]+");
 
-    /** Whether one of them is the whole of a cell of words. A star alone names every line. */
-    boolean name(GridLine line) {
-        return !given.isEmpty()
-                && (given.contains("*")
-                        || line.any(column -> line.look(column) == Look.WORDS && name(essence(line.text(column)))));
+    /** How closely a line is named. The closer label decides. */
+    enum Fit {
+        NONE,
+        ANY_LINE,
+        NO_NAME,
+        PART,
+        WHOLE
+    }
+
+    Fit fit(RowNames names) {
+        return given.stream()
+                .map(label -> fit(essence(label), names))
+                .max(Comparator.naturalOrder())
+                .orElse(Fit.NONE);
     }
 
     /** The same for all the spellings of a label. */
@@ -30,11 +43,19 @@ public record Labels(List<String> given) {
         return SPACE.matcher(text).replaceAll(" ").strip();
     }
 
-    private boolean name(String text) {
-        return given.stream()
-                .map(Labels::essence)
-                .anyMatch(label -> text.equals(label)
-                        || (label.startsWith("*") && text.endsWith(label.substring(1)))
+    private static Fit fit(String label, RowNames names) {
+        if (label.equals("*")) {
+            return Fit.ANY_LINE;
+        }
+        if (label.equals(UNNAMED) && names.isUnnamed()) {
+            return Fit.NO_NAME;
+        }
+        List<String> texts = RowNames.columns(names.line())
+                .mapToObj(column -> essence(names.line().text(column)))
+                .toList();
+        boolean part = texts.stream()
+                .anyMatch(text -> (label.startsWith("*") && text.endsWith(label.substring(1)))
                         || (label.endsWith("*") && text.startsWith(label.substring(0, label.length() - 1))));
+        return texts.contains(label) ? Fit.WHOLE : part ? Fit.PART : Fit.NONE;
     }
 }

@@ -30,7 +30,7 @@ public interface RowSink {
     /** Something that the run's report should say of the file. It quotes no value. */
     void note(String note);
 
-    /** Says that {@code --data-from} passed over lines below the header, with a mark for the kind of the last one. */
+    /** Says that {@code --data-from} passed over lines below the header, with a mark for their kind. */
     default void passedOver(String kind) {}
 
     /** Whether a privacy rule covers a column with one of these headers, so that a refusal must not quote the file. */

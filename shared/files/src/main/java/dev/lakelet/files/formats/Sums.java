@@ -1,9 +1,15 @@
 package dev.lakelet.files.formats;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.math.LongMath;
 import dev.lakelet.files.values.Interpretations;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The sums of some rows' columns, each read with a decimal point and with a decimal comma. */
 final class Sums {
@@ -16,16 +22,42 @@ final class Sums {
     private static final CharMatcher NO_DIGIT = CharMatcher.inRange('0', '9').negate();
     private static final CharMatcher ZERO = CharMatcher.is('0');
 
-    /** How well a line's numbers match: how many do and do not, and the digits of those made of several rows. */
-    record Match(int agreeing, int differing, int digits, long addends) {
+    /** Amounts are whole numbers of these parts, as far as their common divisor goes. */
+    private static final double PARTS = 10_000;
+
+    /**
+     * How well a line's numbers match.
+     *
+     * @param inexact whether a last digit is a little off, as in a report in thousands. That digit is then no evidence
+     * @param digits of the numbers that add up several rows
+     * @param steps the digits that are left without what the rows share: a common divisor, or another column's proportions
+     * @param cancels whether such a number adds up amounts of both signs
+     */
+    record Match(int agreeing, int differing, boolean inexact, int digits, int steps, long addends, boolean cancels) {
         boolean isWhole() {
-            return agreeing > 0 && differing == 0;
+            return agreeing > 0 && differing == 0 && !inexact;
+        }
+
+        /** A year or an average may stand beside the sums. */
+        boolean isMostly() {
+            return agreeing > 0 && (differing == 0 || digits >= (differing > agreeing ? 3 : 2) * agreeing);
         }
     }
 
-    /** @param digits the most significant ones that a row has */
-    private record Column(double withPoint, double withComma, double size, double last, long addends, int digits) {
-        static final Column EMPTY = new Column(0, 0, 0, 0, 0, 0);
+    /**
+     * @param digits the most significant ones that a row has
+     * @param divisor of all its amounts, in {@link #PARTS}
+     */
+    private record Column(
+            double withPoint,
+            double withComma,
+            double size,
+            double last,
+            double largest,
+            long addends,
+            int digits,
+            long divisor) {
+        static final Column EMPTY = new Column(0, 0, 0, 0, 0, 0, 0, 0);
 
         static Column of(Interpretations<String> number) {
             double withPoint = Double.parseDouble(number.usualOrRival());
@@ -34,8 +66,10 @@ final class Sums {
                     number.isAmbiguous() ? Double.parseDouble(number.rivalOrUsual()) : withPoint,
                     Math.abs(withPoint),
                     withPoint,
+                    Math.abs(withPoint),
                     withPoint == 0 ? 0 : 1,
-                    ZERO.trimFrom(NO_DIGIT.removeFrom(number.usualOrRival())).length());
+                    ZERO.trimFrom(NO_DIGIT.removeFrom(number.usualOrRival())).length(),
+                    Math.round(Math.abs(withPoint) * PARTS));
         }
 
         Column plus(Column later) {
@@ -44,18 +78,39 @@ final class Sums {
                     withComma + later.withComma,
                     size + later.size,
                     later.last,
+                    Math.max(largest, later.largest),
                     addends + later.addends,
-                    Math.max(digits, later.digits));
+                    Math.max(digits, later.digits),
+                    LongMath.gcd(divisor, later.divisor));
         }
 
         Column since(Column earlier) {
-            return new Column(
+            return withSums(
                     withPoint - earlier.withPoint,
                     withComma - earlier.withComma,
                     size - earlier.size,
-                    last,
-                    addends - earlier.addends,
-                    digits);
+                    addends - earlier.addends);
+        }
+
+        Column less(Column other) {
+            return withSums(
+                    withPoint - other.withPoint,
+                    withComma - other.withComma,
+                    size + other.size,
+                    addends + other.addends);
+        }
+
+        Column share(int parts) {
+            return withSums(withPoint / parts, withComma / parts, size / parts, addends);
+        }
+
+        private Column withSums(double point, double comma, double newSize, long count) {
+            return new Column(point, comma, newSize, last, largest, count, digits, divisor);
+        }
+
+        /** As a multiple of the divisor. */
+        long inSteps(double amount) {
+            return Math.round(Math.abs(amount) * PARTS / Math.max(1, divisor));
         }
 
         boolean cancels() {
@@ -85,27 +140,39 @@ final class Sums {
     private Column[] columns = new Column[0];
     private long rows;
 
-    /** Adds the row to each, and reads its numbers only once. */
-    static void add(GridLine row, List<Sums> each) {
+    void add(GridLine row) {
         for (int column = row.firstFilled; column < row.extent; column++) {
             Interpretations<String> number = Amounts.quantity(row, column);
             if (number != null) {
-                Column cell = Column.of(number);
-                for (Sums sums : each) {
-                    sums.set(column, sums.column(column).plus(cell));
-                }
+                set(column, column(column).plus(Column.of(number)));
             }
         }
-        each.forEach(sums -> sums.rows++);
+        rows++;
     }
 
     /** The sums of the rows that these have and an earlier state of them lacks. */
     Sums since(Sums earlier) {
-        Sums rest = new Sums();
-        rest.rows = rows - earlier.rows;
-        rest.columns = new Column[columns.length];
-        Arrays.setAll(rest.columns, column -> column(column).since(earlier.column(column)));
-        return rest;
+        return mapped(rows - earlier.rows, column -> column(column).since(earlier.column(column)));
+    }
+
+    Sums less(Sums other) {
+        return mapped(rows + other.rows, column -> column(column).less(other.column(column)));
+    }
+
+    Sums share(int parts) {
+        return mapped(rows, column -> column(column).share(parts));
+    }
+
+    private Sums mapped(long count, IntFunction<Column> each) {
+        Sums result = new Sums();
+        result.rows = count;
+        result.columns = IntStream.range(0, columns.length).mapToObj(each).toArray(Column[]::new);
+        return result;
+    }
+
+    /** Whether no row has a number other than 0. */
+    boolean isZero() {
+        return Stream.of(columns).allMatch(column -> column.addends == 0);
     }
 
     Sums copy() {
@@ -125,9 +192,9 @@ final class Sums {
         return column(column).withPoint;
     }
 
-    /** Whether it has amounts of both signs, so that its sum may be no larger than a row. */
-    boolean cancels(int column) {
-        return column(column).cancels();
+    /** Whether its sum is far above its largest amount, as no further row would be. */
+    boolean dwarfsRows(int column) {
+        return addends(column) > 1 && Math.abs(sum(column)) >= 2.5 * column(column).largest;
     }
 
     /** Whether its sum would be the next of equal steps, as in 10, 20, 30. */
@@ -143,42 +210,55 @@ final class Sums {
     }
 
     Match match(GridLine line) {
-        return match(line, false);
-    }
-
-    /** Also takes a last digit that is a little off, as in a report in thousands. That digit is then no evidence. */
-    Match nearMatch(GridLine line) {
-        return match(line, true);
-    }
-
-    private Match match(GridLine line, boolean roundedRows) {
-        Match match = new Match(0, 0, 0, 0);
+        int agreeing = 0;
+        int differing = 0;
+        int digits = 0;
+        long addends = 0;
+        boolean inexact = false;
+        boolean cancels = false;
+        Map<List<Long>, Integer> steps = new HashMap<>();
         boolean named = TotalWords.areIn(line);
         for (int column = line.firstFilled; column < line.extent; column++) {
             boolean plain = Amounts.number(line, column) != null;
             Interpretations<String> total = plain || named ? Amounts.quantity(line, column) : null;
-            if (total == null) {
+            Column own = column(column);
+            boolean exact = total != null && own.agrees(total, false);
+            if (total == null || !(exact || (plain && own.addends > 1 && own.agrees(total, true)))) {
+                differing += plain ? 1 : 0;
                 continue;
             }
-            Column own = column(column);
-            boolean exact = own.agrees(total, false);
-            boolean agrees = exact || (roundedRows && own.agrees(total, true));
-            long addends = agrees ? own.addends : 0;
-            // Its last zeros are evidence too, unless the rows are as round.
-            String written = ZERO.trimLeadingFrom(NO_DIGIT.removeFrom(total.usualOrRival()));
-            int digits = exact
-                    ? Math.clamp(
-                            addends > 2 ? own.digits : 0,
-                            ZERO.trimTrailingFrom(written).length(),
-                            written.length())
-                    : Math.max(0, written.length() - 1);
-            match = new Match(
-                    match.agreeing + (addends > 0 ? 1 : 0),
-                    match.differing + (agrees || !plain ? 0 : 1),
-                    match.digits + (addends > 1 ? digits : 0),
-                    Math.max(match.addends, addends));
+            agreeing += own.addends > 0 ? 1 : 0;
+            inexact |= !exact;
+            addends = Math.max(addends, own.addends);
+            if (own.addends > 1) {
+                int sure = sureDigits(total, own, exact);
+                digits += sure;
+                long sum = own.inSteps(own.withPoint);
+                steps.put(
+                        List.of(sum, own.inSteps(own.last)),
+                        Math.min(sure, Long.toString(sum).length()));
+                cancels |= own.cancels();
+            }
         }
-        return match;
+        return new Match(
+                agreeing,
+                differing,
+                inexact,
+                digits,
+                steps.values().stream().reduce(0, Integer::sum),
+                addends,
+                cancels);
+    }
+
+    /** A total's last zeros are evidence too, unless the rows are as round. */
+    private static int sureDigits(Interpretations<String> total, Column rows, boolean exact) {
+        String written = ZERO.trimLeadingFrom(NO_DIGIT.removeFrom(total.usualOrRival()));
+        return exact
+                ? Math.clamp(
+                        rows.addends > 2 ? rows.digits : 0,
+                        ZERO.trimTrailingFrom(written).length(),
+                        written.length())
+                : Math.max(0, written.length() - 1);
     }
 
     private Column column(int column) {

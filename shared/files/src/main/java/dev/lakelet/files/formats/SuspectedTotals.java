@@ -1,5 +1,6 @@
 package dev.lakelet.files.formats;
 
+import dev.lakelet.files.formats.Sums.Match;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -8,11 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Looks among a table's first rows for a label whose lines add up the rows since the last such line. That is true of Q1 and
- * Q2, which are no rows, and of a payment that settles some bills, which is one. So the file is refused, and its user chooses.
+ * Looks among a table's first lines for rows that add up others too well for chance. That is true of Q1 and Q2, which are
+ * no rows, and of a payment that settles some bills, which is one. So the file is refused, and its user chooses.
  */
 final class SuspectedTotals {
     private static final int MOST_CELLS = 20_000;
@@ -23,28 +25,49 @@ final class SuspectedTotals {
     private static final Set<String> ROW_WORDS = Set.of(
             "payment", "paid", "receipt", "deposit", "transfer", "payout", "refund", "bundle", "kit", "set", "combo");
 
+    enum Kind {
+        ROW,
+        /** A total that adds up the rows above it, and so proves that they are rows. */
+        SUM,
+        OTHER_TOTAL
+    }
+
+    /** A line, with what it has been taken for. */
+    private static final class Entry {
+        final RowNames names;
+        Kind kind;
+
+        Entry(RowNames names, Kind kind) {
+            this.names = names;
+            this.kind = kind;
+        }
+
+        GridLine line() {
+            return names.line();
+        }
+    }
+
+    private record Suspect(Entry entry, String label) {}
+
     /** What the lines with one label have shown. */
     private static final class Evidence {
         final String label;
-        final List<GridLine> sums = new ArrayList<>();
+        final List<Suspect> fitting = new ArrayList<>();
         Sums upToLast = new Sums();
+        int sums;
         int digits;
         int others;
-        boolean oneSuffices;
 
         Evidence(String label) {
             this.label = label;
-        }
-
-        boolean rulesOutChance() {
-            return sums.size() > others && (oneSuffices || (sums.size() > 1 && digits >= Sums.SURE_DIGITS));
         }
     }
 
     private final GridLine header;
     private final ReadOptions options;
     private final RowSink sink;
-    private final List<GridLine> rows = new ArrayList<>();
+    private final List<Entry> entries = new ArrayList<>();
+    private GridLine lastRow = TableBody.NO_NAMES;
     private int cells;
 
     SuspectedTotals(GridLine header, ReadOptions options, RowSink sink) {
@@ -53,110 +76,163 @@ final class SuspectedTotals {
         this.sink = sink;
     }
 
-    void add(GridLine row) {
+    void add(GridLine line, Kind kind) {
         if (cells < MOST_CELLS) {
-            rows.add(row);
-            cells += row.cells.size();
+            entries.add(new Entry(new RowNames(line, lastRow), kind));
+            lastRow = kind == Kind.ROW ? line : lastRow;
+            cells += line.cells.size();
             if (cells >= MOST_CELLS) {
                 requireNone();
+                entries.clear();
             }
         }
     }
 
-    /** Once the quarters are taken out, the halves and the year add up too, so one refusal names them all. */
     void requireNone() {
-        List<GridLine> left = new ArrayList<>(rows);
-        List<Evidence> levels = new ArrayList<>();
-        while (levels.size() < MOST_LEVELS && strongest(left).map(levels::add).isPresent()) {
-            left.removeIf(new Labels(List.of(levels.getLast().label))::name);
+        requireNone(entries.size());
+    }
+
+    /** With a last line that is not yet added, and seems to be the total of the whole table. */
+    void requireNoneUpTo(GridLine last) {
+        entries.add(new Entry(new RowNames(last, lastRow), Kind.ROW));
+        requireNone(entries.size() - 1);
+        entries.removeLast();
+    }
+
+    /**
+     * Once the quarters are taken out, the halves and the year add up too, so one refusal names them all.
+     *
+     * @param end the entry after the last that may stand below its total
+     */
+    private void requireNone(int end) {
+        List<Suspect> all = new ArrayList<>();
+        List<Entry> upwards = entries.stream().anyMatch(entry -> entry.kind == Kind.SUM)
+                ? List.of()
+                : entries.subList(0, end).reversed();
+        for (int level = 0; level < MOST_LEVELS && entries.stream().anyMatch(this::mayBeTotal); level++) {
+            List<Suspect> found = Stream.<Supplier<List<Suspect>>>of(
+                            this::byLabel,
+                            () -> bySums(entries, false),
+                            () -> bySums(entries, true),
+                            () -> bySums(upwards, false),
+                            () -> bySums(upwards, true))
+                    .map(Supplier::get)
+                    .filter(suspects -> !suspects.isEmpty())
+                    .findFirst()
+                    .orElse(List.of());
+            if (!all.addAll(found)) {
+                break;
+            }
+            found.forEach(suspect -> suspect.entry.kind = Kind.OTHER_TOTAL);
         }
-        if (!levels.isEmpty()) {
-            GridLine first = levels.getFirst().sums.getFirst();
-            List<GridLine> around = rows.subList(rows.indexOf(first) - 1, rows.size());
-            throw new Doubt("line %d may be a row, or a total of the rows above it.".formatted(first.number))
-                    .labelled(levels.stream().map(level -> level.label).toList(), options, header, around)
+        all.sort(Comparator.comparingLong(suspect -> suspect.entry.line().number));
+        if (!all.isEmpty()) {
+            Map<String, String> labels = new LinkedHashMap<>();
+            all.forEach(suspect -> labels.putIfAbsent(Labels.essence(suspect.label), suspect.label));
+            GridLine first = all.getFirst().entry.line();
+            List<GridLine> rows = entries.stream()
+                    .filter(entry -> entry.kind == Kind.ROW)
+                    .map(Entry::line)
+                    .toList();
+            throw new Doubt("line %d may be a row, or a total of other rows.".formatted(first.number))
+                    .labelled(List.copyOf(labels.values()), options, header, rows, first)
                     .refusal(sink);
         }
-        rows.clear();
     }
 
-    private Optional<Evidence> strongest(List<GridLine> lines) {
-        if (lines.stream().allMatch(SuspectedTotals::hasRowsFigure)) {
-            return Optional.empty();
-        }
+    /** Lines that share a label, most of which add up the rows since the one before. A chance match does not mislead this. */
+    private List<Suspect> byLabel() {
         Map<String, Evidence> byLabel = new LinkedHashMap<>();
         Sums above = new Sums();
-        for (int i = 0; i < lines.size(); i++) {
-            GridLine line = lines.get(i);
-            GridLine before = i == 0 ? TableBody.NO_NAMES : lines.get(i - 1);
-            Sums upToLine = above.copy();
-            Sums.add(line, List.of(upToLine));
-            List<Evidence> own = labelsOf(line)
-                    .map(label -> byLabel.computeIfAbsent(Labels.essence(label), _ -> new Evidence(label)))
-                    .distinct()
-                    .toList();
-            for (Evidence evidence : own) {
-                weigh(evidence, line, before, above.since(evidence.upToLast), i == lines.size() - 1);
-                evidence.upToLast = upToLine;
+        for (Entry entry : entries) {
+            if (entry.kind == Kind.ROW) {
+                Sums upToLine = above.copy();
+                upToLine.add(entry.line());
+                for (Evidence evidence : evidenceOn(entry, byLabel)) {
+                    weigh(evidence, entry, above.since(evidence.upToLast));
+                    evidence.upToLast = upToLine;
+                }
+                above = upToLine;
             }
-            above = upToLine;
         }
         return byLabel.values().stream()
-                .filter(Evidence::rulesOutChance)
-                .max(Comparator.comparingInt(evidence -> evidence.sums.size()));
+                .filter(it -> it.sums > Math.max(1, it.others) && it.digits >= Sums.SURE_DIGITS)
+                .max(Comparator.comparingInt(it -> it.sums))
+                .map(it -> it.fitting)
+                .orElse(List.of());
     }
 
-    /** @param last whether it ends the table, where {@link Totals} has weighed it against all the rows */
-    private static void weigh(Evidence evidence, GridLine line, GridLine before, Sums group, boolean last) {
-        if (hasRowsFigure(line) || hasSeveralNames(line, before)) {
-            evidence.others++;
-            return;
-        }
-        Sums.Match match = group.nearMatch(line);
-        // A year or an average may stand beside the sums.
-        boolean mostly = match.agreeing() >= match.differing() && match.digits() >= 2 * match.agreeing();
-        if (match.digits() > 0 && (match.isWhole() || mostly)) {
-            evidence.sums.add(line);
-            evidence.digits += match.digits();
-        } else if (match.differing() > 0) {
-            evidence.others++;
-        }
-        boolean belowTotal = line.number > before.number + 1 && !line.afterBlank;
-        boolean named = !last && TotalWords.areIn(line);
-        boolean large = !last && match.addends() > 2 && !line.any(group::cancels);
-        evidence.oneSuffices |= match.isWhole()
-                && (((belowTotal || named) && match.digits() > match.agreeing())
-                        || (large && match.digits() >= Sums.SURE_DIGITS));
-    }
-
-    /** Each cell of words, and what it may share with others: its first word and its last. */
-    private Stream<String> labelsOf(GridLine line) {
-        return line.columns(column -> line.look(column) == Look.WORDS)
-                .mapToObj(column -> Labels.spaced(line.text(column)))
-                .filter(text -> text.length() <= LONGEST_LABEL
-                        && Collections.disjoint(TotalWords.split(text), ROW_WORDS)
-                        && !options.notTotals().name(line))
+    /** On each of its labels, and on what one may share with others: its first word and its last. */
+    private static List<Evidence> evidenceOn(Entry entry, Map<String, Evidence> byLabel) {
+        return labelsOf(entry)
                 .flatMap(text -> text.contains(" ")
                         ? Stream.of(
                                 text,
                                 text.substring(0, text.indexOf(' ')) + " *",
                                 "*" + text.substring(text.lastIndexOf(' ')))
-                        : Stream.of(text));
+                        : Stream.of(text))
+                .map(label -> byLabel.computeIfAbsent(Labels.essence(label), _ -> new Evidence(label)))
+                .distinct()
+                .toList();
     }
 
-    /** A date, a time or a reference. */
-    private static boolean hasRowsFigure(GridLine line) {
-        return line.any(column -> line.look(column) == Look.DATE
-                || (line.look(column) == Look.FIGURE
-                        && Amounts.number(line, column) == null
-                        && !line.text(column).endsWith("%")));
+    private void weigh(Evidence evidence, Entry entry, Sums group) {
+        if (!mayBeTotal(entry)) {
+            evidence.others++;
+            return;
+        }
+        Match match = group.match(entry.names.figures());
+        if (match.digits() > 0 && match.isMostly()) {
+            evidence.sums++;
+            evidence.digits += match.digits() + (match.addends() > 2 ? 1 : 0);
+        } else if (match.differing() > 0) {
+            evidence.others++;
+        }
+        if (match.isMostly() || match.differing() == 0 || !evidence.label.contains("*")) {
+            evidence.fitting.add(new Suspect(entry, evidence.label));
+        }
     }
 
-    /** What repeats the row above, as a region or a currency does, is no name of the line's own. */
-    private static boolean hasSeveralNames(GridLine line, GridLine before) {
-        return line.columns(column -> line.look(column) == Look.WORDS
-                                && !line.text(column).equals(before.text(column)))
-                        .count()
-                > 1;
+    /**
+     * Lines that add up the rows since the last total, whatever they are called. Backwards, it finds those that stand above
+     * their rows, as in a pivot table.
+     *
+     * @param ofOneRow whether a group may have a single row. A repeated amount is then taken for a total, so both are tried
+     */
+    private List<Suspect> bySums(List<Entry> lines, boolean ofOneRow) {
+        List<Suspect> sure = new ArrayList<>();
+        SumChain<Suspect> chain = new SumChain<>(ofOneRow);
+        for (Entry entry : lines) {
+            if (entry.kind != Kind.ROW) {
+                List<Suspect> before = chain.meetTotal();
+                sure.addAll(entry.kind == Kind.SUM ? List.of() : before);
+            } else {
+                Optional<Suspect> suspect = labelsOf(entry)
+                        .filter(_ -> mayBeTotal(entry))
+                        .findFirst()
+                        .map(label -> new Suspect(entry, label));
+                chain.meet(entry.names, suspect, entry == entries.getLast());
+            }
+        }
+        sure.addAll(chain.meetTotal());
+        return sure;
+    }
+
+    private boolean mayBeTotal(Entry entry) {
+        GridLine line = entry.line();
+        return entry.kind == Kind.ROW
+                && (entry.names.isBare() || TotalWords.areIn(line))
+                && labelsOf(entry).allMatch(label -> Collections.disjoint(TotalWords.split(label), ROW_WORDS))
+                && options.notTotals().fit(entry.names) == Labels.Fit.NONE;
+    }
+
+    private static Stream<String> labelsOf(Entry entry) {
+        RowNames names = entry.names;
+        return names.isUnnamed()
+                ? Stream.of(Labels.UNNAMED)
+                : (names.own().findAny().isPresent() ? names.own() : RowNames.columns(names.line()))
+                        .mapToObj(column -> Labels.spaced(names.line().text(column)))
+                        .filter(text -> text.length() <= LONGEST_LABEL)
+                        .sorted(Comparator.comparing(text -> !TotalWords.areAmong(TotalWords.split(text))));
     }
 }

@@ -28,20 +28,14 @@ final class TableBody {
     private final List<GridLine> pageTop = new ArrayList<>();
     private final List<GridLine> firstRows = new ArrayList<>();
     private final Totals totals;
-    private final SuspectedTotals suspects;
+    private final Subtotals subtotals;
 
     private GridLine previous;
     private GridLine lastRow = NO_NAMES;
-    private GridLine firstSubtotal = NO_NAMES;
-    private GridLine aboveSubtotal = NO_NAMES;
     private long lines;
     private long rows;
     private long gaps;
     private long repeats;
-    private long subtotals;
-    private long chosen;
-    private long doubtful;
-    private long firstDoubtful;
 
     /** The last row before some that were read in ranges, and that the totals therefore lack. */
     private @Nullable GridLine beforeRanges;
@@ -64,13 +58,13 @@ final class TableBody {
         this.sink = sink;
         this.sender = new RowSender(header, width, textMeaning, options, sink);
         this.totals = new Totals(looks, options.notTotals());
-        this.suspects = new SuspectedTotals(header, options, sink);
+        this.subtotals = new Subtotals(totals, header, options, sink);
         this.previous = header;
     }
 
     /** Takes the first lines, which show whether the table has subtotals. */
     void start(List<GridLine> first) {
-        totals.foresee(first.stream().filter(line -> !isChosen(line)).toList());
+        totals.foresee(first);
         first.forEach(this::add);
     }
 
@@ -86,17 +80,10 @@ final class TableBody {
             repeats++;
         } else if (resemblesTitle(line) && pageTop.size() < titles.size()) {
             pageTop.add(line);
-        } else if (isChosen(line)) {
-            chosen++;
         } else {
             takePageTop();
             take(line);
         }
-    }
-
-    /** Whether the user has said that it is a total. */
-    private boolean isChosen(GridLine line) {
-        return options.totals().name(line) && !options.notTotals().name(line);
     }
 
     /** No header followed these lines, so they start no page. */
@@ -142,7 +129,8 @@ final class TableBody {
 
     /** Sends the last line and tells what more rows must be like, if all lines so far have been plain rows. */
     Optional<CsvSplitter.Expected> pause() {
-        if (subtotals + doubtful + repeats + pageTop.size() > 0
+        if (subtotals.occur()
+                || repeats + pageTop.size() > 0
                 || held.size() != 1
                 || !isLikeRow(held.getFirst())
                 || totals.isLabelled(held.getFirst())
@@ -178,16 +166,10 @@ final class TableBody {
         if (options.dataTo() == null) {
             judgeEnd();
         }
-        if (beforeRanges != null && (subtotals + doubtful > 0 || lastRow.number == beforeRanges.number)) {
+        if (beforeRanges != null && (subtotals.occur() || lastRow.number == beforeRanges.number)) {
             throw new IrregularFileException();
         }
         release(held.size());
-        suspects.requireNone();
-        if (chosen > rows) {
-            throw new RefusedException(("--totals names %d of its %d lines, which is too many for totals."
-                            + " Give labels that its rows do not have.")
-                    .formatted(chosen, chosen + rows));
-        }
         if (options.dataFrom() == null && totals.startsWithTotal()) {
             throw new Doubt("line %d may be a row, or the total of the rows below it."
                             .formatted(firstRows.getFirst().number))
@@ -195,20 +177,11 @@ final class TableBody {
                     .reading("--data-from " + firstRows.getLast().number, header, firstRows.subList(1, 2))
                     .refusal(sink);
         }
+        subtotals.finish(rows);
         sender.finish(options.dataTo() == null);
         if (repeats > 0) {
             sink.note("%d line(s) that repeat the header%s were left out."
                     .formatted(repeats, titles.isEmpty() ? "" : " or a line above it"));
-        }
-        if (chosen > 0) {
-            sink.note(chosen + " line(s) have a label that --totals names, and were left out.");
-        }
-        if (subtotals > 0) {
-            sink.note(subtotals + " line(s) are subtotals of the rows above them, and were left out.");
-        }
-        if (doubtful > 0) {
-            sink.note("%d line(s) look like subtotals, the first on line %d, but do not add up and were kept."
-                    .formatted(doubtful, firstDoubtful));
         }
     }
 
@@ -301,34 +274,44 @@ final class TableBody {
         if (beforeRanges != null && totals.mayBeTotalOfMore(line)) {
             throw new IrregularFileException();
         }
+        if (subtotals.takeAsChosen(line)) {
+            return false;
+        }
         Verdict verdict = totals.judge(line);
         if (verdict == Verdict.NO_ROWS) {
             sink.note("Line " + line.number + " is the total of the rows above it, and was left out.");
             return true;
         }
-        if (totals.isGrouped() && totals.takesAsSubtotal(line, totals.isLabelled(line))) {
-            subtotals++;
+        if (totals.isGrouped() && subtotals.takeAsProven(line)) {
             return true;
         }
         if (verdict == Verdict.EITHER) {
             throw endDoubt("line %d may be a row, or the total of the rows above it.", List.of(line));
         }
-        if (subtotals == 1 && line.number - firstSubtotal.number <= MOST_BELOW_TOTAL) {
-            lastRow = aboveSubtotal;
-            throw endDoubt(
-                    "line %d is a total, and what follows it may be rows or further figures.",
-                    List.of(firstSubtotal, line));
-        }
+        subtotals.requireNoneHidden(line);
+        subtotals.only().ifPresent(total -> requireRowsBelow(total, line));
         requireNoCount(List.of(line));
         if (totals.isLabelled(line)) {
             if (totals.mayBeInexact(line)) {
-                throw endDoubt("line %d may be a row, or a total that does not quite add up.", List.of(line));
+                subtotals.requireNoneSuspected();
+                throw endDoubt("line %d may be a row, or a total that does not add up.", List.of(line));
             }
             sink.note("Line " + line.number + " looks like a total, but was not found to be one, and was kept.");
         }
-        totals.add(line, false);
+        subtotals.keep(line, false);
         send(line);
         return false;
+    }
+
+    /** A few lines below a table's only total may be a tax or an average. */
+    private void requireRowsBelow(RowNames total, GridLine last) {
+        if (last.number - total.line().number <= MOST_BELOW_TOTAL) {
+            throw new Doubt("line %d is a total, and what follows it may be rows or further figures."
+                            .formatted(total.line().number))
+                    .reading("--data-to " + total.above().number, header, List.of(total.above()))
+                    .reading("--data-to " + last.number, header, List.of(total.above(), last))
+                    .refusal(sink);
+        }
     }
 
     private void requireNoCount(List<GridLine> last) {
@@ -346,33 +329,15 @@ final class TableBody {
 
     private void release(int count) {
         for (GridLine line : held.subList(0, count)) {
-            // The user has called this the last row. In a table with subtotals it may well be the last of those.
-            boolean stated = line.number == options.lastLine() && !totals.isGrouped();
-            boolean labelled = !stated && totals.isLabelled(line);
-            if (!stated && totals.takesAsSubtotal(line, labelled)) {
-                if (subtotals++ == 0) {
-                    firstSubtotal = line;
-                    aboveSubtotal = lastRow;
-                }
-                continue;
+            if (!subtotals.leaveOut(line)) {
+                send(line);
             }
-            if (labelled && rows > 0 && totals.mayBeInexact(line)) {
-                throw new Doubt("line %d may be a row, or a total that does not quite add up.".formatted(line.number))
-                        .labelled(List.of(TotalWords.labelOf(line)), options, header, List.of(lastRow, line))
-                        .refusal(sink);
-            }
-            if (labelled && doubtful++ == 0) {
-                firstDoubtful = line.number;
-            }
-            totals.add(line, labelled);
-            send(line);
         }
         held.subList(0, count).clear();
     }
 
     private void send(GridLine row) {
         looks.add(row, Math.max(header.extent, row.extent));
-        suspects.add(row);
         lastRow = row;
         if (rows++ < 2) {
             firstRows.add(row);

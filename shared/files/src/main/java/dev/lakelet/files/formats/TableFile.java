@@ -1,7 +1,10 @@
 package dev.lakelet.files.formats;
 
+import dev.lakelet.RefusedException;
+import dev.lakelet.files.values.Profiler;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A file in one of the formats. What is wrong with it is refused without its name, which the caller puts first. */
 public interface TableFile {
@@ -14,4 +17,23 @@ public interface TableFile {
     }
 
     void read(String sheet, ReadOptions options, RowSink sink) throws IOException;
+
+    /** Whether it would be refused for how it is laid out. */
+    default boolean isRefused(String sheet, ReadOptions options) throws IOException {
+        try {
+            read(sheet, options, new RowSink() {
+                @Override
+                public void column(String header, Profiler profiler) {}
+
+                @Override
+                public void row(List<@Nullable Object> cells) {}
+
+                @Override
+                public void note(String note) {}
+            });
+            return false;
+        } catch (RefusedException _) {
+            return true;
+        }
+    }
 }

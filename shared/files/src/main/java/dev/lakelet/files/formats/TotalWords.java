@@ -18,12 +18,13 @@ final class TotalWords {
                     + " summa summe gesamt insgesamt gesamtsumme zwischensumme endsumme ergebnis gesamtergebnis alt yhteensä"
                     + " kokku kopā viso razem ogółem celkem celkom spolu összesen ukupno skupaj toplam jumlah tổng итог итого"
                     + " всего разом всього усього общо укупно σύνολο סה\"כ المجموع الإجمالي جمع कुल รวม 合計 合计 総計 总计 總計"
-                    + " 小計 小计 計 합계 총계 소계"));
+                    + " 小計 小计 計 集計 汇总 彙總 합계 총계 소계"));
     /** Those that go with a word for a total, and name no group. */
     private static final Set<String> FILLERS = Set.copyOf(INTO_WORDS.splitToList(
             "grand overall sub sous for général general generale geral genel ara i iš cộng общий"));
 
     private static final int LONGEST_LABEL = 100;
+    private static final char FIRST_HAN = '一';
     private static final int HASH_MASK = (1 << 18) - 1;
     private static final BitSet HASHES = hashes();
 
@@ -36,7 +37,15 @@ final class TotalWords {
     static List<String> split(String text) {
         return text.isEmpty() || text.length() > LONGEST_LABEL
                 ? List.of()
-                : INTO_WORDS.splitToList(text.toLowerCase(Locale.ROOT));
+                : INTO_WORDS.splitToList(spaced(text).toLowerCase(Locale.ROOT));
+    }
+
+    /** Chinese and Japanese put no space before the word. */
+    private static String spaced(String text) {
+        int start = text.length() - 2;
+        return start > 0 && text.charAt(start) >= FIRST_HAN && WORDS.contains(text.substring(start))
+                ? text.substring(0, start) + " " + text.substring(start)
+                : text;
     }
 
     static boolean areAmong(List<String> words) {
@@ -47,12 +56,16 @@ final class TotalWords {
         return line.any(column -> areAmong(split(line.text(column))));
     }
 
-    /** The label of a line that has such a word. Where it is one of two or more, the label fits each group's total. */
+    /** The cell with such a word, of a line that has one. */
     static String labelOf(GridLine line) {
-        String text = line.columns(column -> areAmong(split(line.text(column))))
+        return line.columns(column -> areAmong(split(line.text(column))))
                 .mapToObj(column -> Labels.spaced(line.text(column)))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** With a star for the group's name, as in {@code * Total}. */
+    static String forAnyGroup(String text) {
         String first = text.substring(0, text.indexOf(' ') + 1);
         String last = text.substring(Math.max(0, text.lastIndexOf(' ')));
         if (groupName(split(text)).isEmpty() || first.isEmpty()) {

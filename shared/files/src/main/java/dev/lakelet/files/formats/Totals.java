@@ -4,9 +4,12 @@ import dev.lakelet.files.formats.Sums.Match;
 import dev.lakelet.files.values.Interpretations;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,24 +19,33 @@ import org.jspecify.annotations.Nullable;
  * numbers are sums of several rows, and something rules out chance: its label, its shape, or the number of its digits.
  */
 final class Totals {
+    /** What marks a table's subtotals, beyond a word for a total that stands alone or with the name of their rows. */
+    private enum Sign {
+        /** Such a word with any name, as in Total Q1 below some months. */
+        ANY_NAME,
+        /** That they are {@linkplain RowNames#isUnnamed unnamed}. */
+        NO_NAME
+    }
+
+    /** How some lines fare if a sign is believed: how many add up, in how many digits, and how many do not. */
+    private record Trial(int taken, int steps, int missed) {}
 
     private static final int MOST_NAMES = 100;
+    private static final int MOST_LEVELS = 4;
 
     private final ColumnLooks looks;
     private final Labels notTotals;
-    private final Sums all = new Sums();
-    private Sums group = new Sums();
-    private Sums groups = new Sums();
-    private final Set<List<String>> groupNames = new HashSet<>();
+    private final Groups groups = new Groups();
+    private final Sums all = groups.all;
+    private final Set<Sign> signs = EnumSet.noneOf(Sign.class);
+    private final Set<String> rowNames = new HashSet<>();
+    private GroupNames groupNames = new GroupNames();
+    private GridLine lastRow = TableBody.NO_NAMES;
     private boolean grouped;
+    private boolean belowTotal;
 
-    /** Whether its subtotals name what no row does, as Total Q1 below some months. */
-    private boolean anyName;
-
-    /** A first row that is called a total, and the sums of the rows below it. */
+    /** A first row that is called a total. */
     private @Nullable GridLine top;
-
-    private final Sums belowTop = new Sums();
 
     /** Of the rows that were read in ranges, only one column's sum is known. */
     private int summedColumn = -1;
@@ -47,65 +59,105 @@ final class Totals {
 
     /** Learns from a table's first lines whether it has subtotals, since then one may stand below a single row. */
     void foresee(List<GridLine> lines) {
-        anyName = subtotalsAmong(lines, true) > Math.max(1, subtotalsAmong(lines, false));
-        grouped = anyName || subtotalsAmong(lines.subList(0, Math.max(0, lines.size() - 1)), false) > 0;
-    }
-
-    private int subtotalsAmong(List<GridLine> lines, boolean underAnyName) {
-        Totals trial = new Totals(looks, notTotals);
-        trial.anyName = underAnyName;
-        int found = 0;
-        for (GridLine line : lines) {
-            boolean labelled = trial.isLabelled(line);
-            boolean several = trial.group.rows() > 1;
-            if (labelled && trial.takesAsSubtotal(line, true)) {
-                found += several ? 1 : 0;
-            } else {
-                trial.add(line, labelled);
+        Trial plain = trial(lines, Set.of());
+        for (Sign sign : Sign.values()) {
+            Trial trial = trial(lines, Set.of(sign));
+            if (trial.taken > Math.max(1, plain.taken)
+                    && trial.steps >= Sums.SURE_DIGITS
+                    && trial.missed - plain.missed < trial.taken - plain.taken) {
+                signs.add(sign);
             }
         }
-        return found;
+        grouped = !signs.isEmpty() || trial(lines.subList(0, Math.max(0, lines.size() - 1)), Set.of()).steps > 0;
+    }
+
+    private Trial trial(List<GridLine> lines, Set<Sign> believed) {
+        Totals totals = new Totals(looks, notTotals);
+        totals.signs.addAll(believed);
+        Trial trial = new Trial(0, 0, 0);
+        for (GridLine line : lines) {
+            boolean marked = totals.isMarked(line);
+            Optional<Match> match = marked ? totals.close(totals.namesOf(line), Match::isWhole) : Optional.empty();
+            if (match.isPresent()) {
+                trial = new Trial(trial.taken + 1, trial.steps + match.get().steps(), trial.missed);
+            } else {
+                trial = new Trial(trial.taken, trial.steps, trial.missed + (marked ? 1 : 0));
+                totals.add(line, totals.isLabelled(line));
+            }
+        }
+        return trial;
     }
 
     boolean isGrouped() {
         return grouped;
     }
 
+    RowNames namesOf(GridLine line) {
+        return new RowNames(line, lastRow);
+    }
+
     /** @param labelled whether the row is called a subtotal, and so ends a group although it does not add up */
     void add(GridLine row, boolean labelled) {
-        if (groupNames.size() < MOST_NAMES) {
-            groupNames.add(words(row, row.firstFilled));
-            groupNames.add(words(row, row.firstFilled + 1));
+        all.add(row);
+        groupNames.add(row);
+        if (rowNames.size() < MOST_NAMES) {
+            rowNames.add(row.label());
         }
-        Sums.add(row, top == null ? List.of(all, group, groups) : List.of(all, group, groups, belowTop));
         top = all.rows() == 1 && labelled ? row : top;
+        lastRow = row;
+        belowTotal = false;
         if (labelled) {
-            startGroup();
+            groups.end();
+            groupNames = new GroupNames();
         }
     }
 
     /** Whether the first row is called a total, and adds up the others. */
     boolean startsWithTotal() {
-        Match match = top == null ? null : belowTop.match(top);
-        return match != null && match.isWhole() && match.addends() > 1;
+        if (top == null) {
+            return false;
+        }
+        Sums own = new Sums();
+        own.add(top);
+        Match match = all.since(own).match(top);
+        return match.isWhole() && match.addends() > 1;
     }
 
     /** Whether the line adds up the rows since the last such line, or several such groups. A new group then starts. */
-    boolean takesAsSubtotal(GridLine line, boolean named) {
-        if ((!named && !lacksCellAndNumber(line)) || !hasOneLabel(line) || notTotals.name(line)) {
+    boolean takesAsSubtotal(GridLine line) {
+        RowNames names = namesOf(line);
+        if (isMarked(line)) {
+            return close(names, match -> match.isWhole() && (grouped || match.addends() > 1))
+                    .isPresent();
+        }
+        if (!lacksCellAndNumber(line) || !hasOneLabel(line) || isCalledRow(line)) {
             return false;
         }
-        Match match = (group.rows() > 0 ? group : groups).match(line);
-        boolean subtotal = match.isWhole()
-                && (named
-                        ? grouped || match.addends() > 1
-                        : match.addends() > 1 && match.digits() >= (extendsGroupName(line) ? 2 : Sums.SURE_DIGITS));
+        boolean ofGroup = groupNames.areExtendedBy(words(line, line.firstFilled));
+        boolean subtotal = groups.close(
+                        line,
+                        false,
+                        match -> match.isWhole() && (ofGroup ? match.digits() > 1 : match.steps() >= Sums.SURE_DIGITS))
+                .isPresent();
         if (subtotal) {
-            groups = group.rows() > 0 ? groups : new Sums();
-            startGroup();
-            grouped = true;
+            signs.addAll(names.isUnnamed() ? Set.of(Sign.NO_NAME) : Set.of());
+            endGroup();
         }
         return subtotal;
+    }
+
+    /** Takes a line that is called a total for one, if it adds up well enough. */
+    Optional<Match> close(RowNames names, Predicate<Match> enough) {
+        Optional<Match> match = groups.close(names.figures(), !names.isUnnamed(), enough);
+        match.ifPresent(_ -> endGroup());
+        return match;
+    }
+
+    void endGroup() {
+        groups.end();
+        groupNames = new GroupNames();
+        grouped = true;
+        belowTotal = true;
     }
 
     /**
@@ -113,20 +165,27 @@ final class Totals {
      * adds up but for a last digit or some of its numbers.
      */
     boolean mayBeInexact(GridLine line) {
-        return grouped || group.nearMatch(line).digits() > 1;
+        return all.rows() > 0 && (grouped || nearlyAddsUp(line));
     }
 
-    private void startGroup() {
-        group = new Sums();
-        groupNames.clear();
+    boolean nearlyAddsUp(GridLine line) {
+        return groups.open().match(line).digits() > 1;
     }
 
-    /** Whether its label is the name of the rows above and one more word, as a subtotal's is in any language. */
-    private boolean extendsGroupName(GridLine line) {
-        List<String> words = words(line, line.firstFilled);
-        return words.size() > 1
-                && (groupNames.contains(words.subList(1, words.size()))
-                        || groupNames.contains(words.subList(0, words.size() - 1)));
+    /** Whether the line would be the total if each amount stood in the rows twice or more. */
+    boolean isShareOfAll(GridLine line) {
+        return IntStream.rangeClosed(2, MOST_LEVELS)
+                .mapToObj(parts -> all.share(parts).match(line))
+                .anyMatch(match -> match.isWhole() && match.addends() > 3);
+    }
+
+    private boolean isMarked(GridLine line) {
+        return (isLabelled(line) && hasOneLabel(line))
+                || (signs.contains(Sign.NO_NAME) && namesOf(line).isUnnamed() && !isCalledRow(line));
+    }
+
+    private boolean isCalledRow(GridLine line) {
+        return notTotals.fit(namesOf(line)) != Labels.Fit.NONE;
     }
 
     /** Whether a line that is unlike the rows has numbers where they do, as a total has and a remark has not. */
@@ -140,7 +199,7 @@ final class Totals {
     Verdict judge(GridLine line) {
         Match match = all.match(line);
         boolean labelled = isLabelled(line);
-        if (match.addends() < 2 || notTotals.name(line)) {
+        if (match.addends() < 2 || isCalledRow(line)) {
             return Verdict.ROWS;
         }
         if (!hasOneLabel(line)) {
@@ -160,15 +219,19 @@ final class Totals {
         if (marked || (match.digits() > 1 && labelled) || (odd && (nameless || grouped))) {
             return Verdict.NO_ROWS;
         }
-        int evidence = match.digits()
-                + (match.addends() > 2 ? 1 : 0)
-                + (match.addends() > 4 && !numbered ? 1 : 0)
+        int evidence = match.steps()
+                + (match.addends() > 2 && !match.cancels() ? 1 : 0)
+                + (!numbered && line.any(all::dwarfsRows) ? 1 : 0)
                 + (match.agreeing() > 1 && match.digits() > match.agreeing() ? 1 : 0);
         if (evidence < Sums.SURE_DIGITS - (numbered ? 0 : 1)
                 || (match.addends() == 2 && line.any(all::makesThirdStep))) {
             return odd ? Verdict.EITHER : Verdict.ROWS;
         }
-        return evidence >= Sums.SURE_DIGITS ? Verdict.NO_ROWS : Verdict.EITHER;
+        // A pair may be sold for the sum of its two prices, and the last of some shares may well be half of 100.
+        boolean likeRow = rowNames.contains(line.label())
+                || (!odd && match.addends() == 2 && match.agreeing() == 1)
+                || line.any(column -> all.sum(column) == 50);
+        return evidence >= Sums.SURE_DIGITS && !likeRow ? Verdict.NO_ROWS : Verdict.EITHER;
     }
 
     /** The column to add up in ranges, or -1 if a total would stand out from rows like this one by its shape. */
@@ -236,8 +299,8 @@ final class Totals {
             if (TotalWords.areAmong(words)) {
                 List<String> name = TotalWords.groupName(words);
                 return line.hasValues()
-                        && (anyName || name.isEmpty() || groupNames.contains(name) || (grouped && group.rows() == 0))
-                        && !notTotals.name(line);
+                        && (signs.contains(Sign.ANY_NAME) || name.isEmpty() || groupNames.contain(name) || belowTotal)
+                        && !isCalledRow(line);
             }
         }
         return false;

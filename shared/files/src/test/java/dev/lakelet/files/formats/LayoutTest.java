@@ -86,6 +86,10 @@ class LayoutTest {
                 "who,n~a,1~b,2~Mr c,3~d,4~e,5~Mr f,9",
                 "who,n~a,100.25~b,200.50~c,300.75~d,400.00",
                 "who,n~a,100.25~b,-200.50~c,300.75~d,200.50~e,1",
+                "partner,share,capital~Ann,25,12500~Bo,25,12500~Di,50,25000",
+                "who,n,cost~a,3,59.97~b,9,179.91~c,12,239.88",
+                "who,n~Alder,100~Birch,-350~Fir,375~Alder,125",
+                "at,what,n~East,a,120~East,,7~East,b,235~West,a,3~West,,4",
                 "room,beds~Suite,double~Attic,1~Annex,2",
                 "who,n~---,~a,5~---,---~b,6"
             })
@@ -106,8 +110,7 @@ class LayoutTest {
             who,n~a,10~b,25~Итого:,35                                    => who,n~a,10~b,25
             who,n~a,10.25~b,25.12~c,1.01~Samtals,36.38                   => who,n~a,10.25~b,25.12~c,1.01
             who,n~a,120~b,340~c,55~Iomlán,515                            => who,n~a,120~b,340~c,55
-            who,n,m~a,12,3~b,30,4~Jumla,42,7                             => who,n,m~a,12,3~b,30,4
-            who,n~a,1200.50~b,340.25~Jumla,1540.75                       => who,n~a,1200.50~b,340.25
+            who,n,m~a,12,3~b,31,4~Jumla,43,7                             => who,n,m~a,12,3~b,31,4
             `# by x, y, z~# on a, b~id,name~1,Ann`                       => id,name~1,Ann
             a,b~a,b~1,2~3,5                                              => a,b~1,2~3,5
             id,n~1,10~2,25~Cyfanswm,35                                   => id,n~1,10~2,25
@@ -138,6 +141,11 @@ class LayoutTest {
             who,n~a,10~b,25~-----,-----~Total,35                         => who,n~a,10~b,25
             who,n~a,10~b,25~,=====~Total,35                              => who,n~a,10~b,25
             when,n~Jan,101~Feb,120~Total Q1,221~Apr,90~May,143~Total Q2,233~Total,454 => when,n~Jan,101~Feb,120~Apr,90~May,143
+            at,what,n~E,a,120~E,b,235~E,,355~N,a,7~N,,7~W,a,311~W,b,161~W,,472~,,834 => at,what,n~E,a,120~E,b,235~N,a,7~W,a,311~W,b,161
+            y,m,n~2023,1,7~2023,NULL,7~2024,1,120~2024,2,235~2024,NULL,355~NULL,NULL,362 => y,m,n~2023,1,7~2024,1,120~2024,2,235
+            a,b,c,n~E,x,p,11~E,x,q,22~E,x,,33~E,y,p,5~E,y,,5~E,,,38~W,x,p,41~W,x,q,2~W,x,,43~W,,,43~,,,81 => a,b,c,n~E,x,p,11~E,x,q,22~E,y,p,5~W,x,p,41~W,x,q,2
+            部,項,額~営業,甲,120~営業,乙,235~営業 集計,,355~経理,甲,311~経理集計,,311~総計,,666 => 部,項,額~営業,甲,120~営業,乙,235~経理,甲,311
+            what,n~Costs,~Office,~Pens,12~Ink,31~Total Office,43~Rent,500~Total Costs,543 => what,n~Costs,~Office,~Pens,12~Ink,31~Rent,500
             who,n~a,5~b,6~Total,11~Checked by Ann                        => who,n~a,5~b,6
             """)
     void leavesOutWhatTheFileShowsToBeNoRow(String file, String table) throws IOException {
@@ -187,6 +195,10 @@ class LayoutTest {
             name,age~string,integer~A,1~B,3                            => --data-from 3 => name,age~A,1~B,3
             site,area~name,km2~A,1~B,3                                 => --data-from 3 => site,area~A,1~B,3
             who,n~a,101~b,202~Total,304                                => --data-to 3   => who,n~a,101~b,202
+            who,n~Ann,150~Bo,5~Cy,15~Di,30~Ed,50~Fay,250               => --data-to 7   => who,n~Ann,150~Bo,5~Cy,15~Di,30~Ed,50~Fay,250
+            t,w,p~Quiz,10,25~Essay,15,40~Mid,25,60~Final,50,125        => --data-to 5   => t,w,p~Quiz,10,25~Essay,15,40~Mid,25,60~Final,50,125
+            who,n,m~a,12,3~b,30,4~Jumla,42,7                           => --data-to 3   => who,n,m~a,12,3~b,30,4
+            plan,n~Solo,9.99~Duo,19.99~Family,29.98                    => --data-to 4   => plan,n~Solo,9.99~Duo,19.99~Family,29.98
             who,n~Total,35~a,10~b,25                                   => --data-from 3 => who,n~a,10~b,25
             Staff list~~name~Ann~Bo                                    => --header 3    => name~Ann~Bo
             Report,Sales~Owner,Ann~item,amount~a,1~b,5                 => --header 3    => item,amount~a,1~b,5
@@ -264,6 +276,18 @@ class LayoutTest {
             what,n~tea,130~jam,231~Zahlung,361~oil,17~ham,45~Zahlung,62         => Zahlung => 4 7
             who,n~a,12~b,31~Alls East,43~c,11~d,25~Alls West,36~e,7             => Alls * => 4 7
             when,n~Jan,101~Feb,120~Total Q1,221~Apr,90                          => Total Q1 => 4
+            what,n~Colgate,12~Crest,13~Colgate Total,25~Oral,4                  => Colgate Total => 4
+            w,n~Jan,1000~Feb,1000~Mar,1000~Q1,3000~Apr,1000~May,1000~Jun,1000~Q2,3000~Total,6000 => Q1 => 5 9 10
+            w,n~Jan,120~Feb,135~Mar,142~Q1,397~Apr,0~May,0~Q2,0~Year,397        => Q1;Year => 5 8 9
+            w,due,n~Jan,,120~Feb,Q2,135~Mar,,142~Q1,,397~Apr,,151~May,,117~Q2,,268 => Q1 => 5 8
+            w,n~Q1,101~Q2,120~2023,221~Q1,90~Q2,143~2024,233                    => 2023 => 4 7
+            d,n~2024-01-01,120~2024-01-02,35~January,155~2024-02-01,41~2024-02-02,17~February,58 => January;February => 4 7
+            d,w,n~2024-01-01,a,120~2024-01-02,b,35~2024-01-31,Total January,155~2024-02-01,a,4 => Total January => 4
+            at,n~F,1204~S,2351~Europe,3555~J,310~C,161~Asia,471~P,871~Ch,552~Americas,1423~World,5449 => Europe;Asia;Americas;World => 4 7 10 11
+            row,n~East,3551~Apples,1200~Pears,2351~North,7~Plums,7~West,472~Apples,311~Pears,161 => East;North;West => 2 5 7
+            what,n~Sales,12000~Fees,3450~Total Income,15450~Rent,1500~Pay,5200~Total Costs,6700~Net,8750 => Net => 4 7 8
+            at,what,n,mean~E,a,120,3~E,b,235,5~E,,355,4~W,a,311,1~W,b,161,3~W,,472,2 => (unnamed) => 4 7
+            what,n~Sales,12013~Goods,-4101~Gross,7912~Pay,-3711~Operating,4201~Tax,-1050~Net,3151 => Gross;Operating;Net => 4 6 8
             n,when~101,Jan~120,Feb~221,Q1~90,Apr~143,May~233,Q2                 => Q1 => 4 7
             g,n~E,101~E,120~E Total,222~W,90~W,143~W Total,234~N,1              => * Total => 4 7
             g,n,mean~a,101,3~b,120,5~Subtotal,221,4~c,7,1~d,9,1~e,2,1~f,2,1~g,4,1 => Subtotal => 4
@@ -277,7 +301,7 @@ class LayoutTest {
         assertThatThrownBy(() -> sheet(file, "")).hasMessageContaining(named);
         assertThat(csv(file, "--totals " + labels)).isEqualTo(String.join("~", lines));
         assertThat(sheet(file, "--totals " + labels)).isEqualTo(String.join("~", lines));
-        assertThat(csv(file, "--not-totals " + labels)).isEqualTo(file);
+        assertThat(csv(file, "--not-totals *")).isEqualTo(file);
     }
 
     @Test
@@ -299,8 +323,30 @@ class LayoutTest {
 
     @Test
     void refusesALabelOfTotalsThatMostLinesHave() {
-        assertThatThrownBy(() -> csv("when,what,n~Q1,tea,1~Q1,jam,5~Q2,oil,2", "--totals Q1"))
+        assertThatThrownBy(() -> csv("when,n~Q1,1~Q2,5~Q3,2", "--totals Q1"))
                 .hasMessageContaining("names 3 of its 3 lines");
+    }
+
+    @Test
+    void leavesOutNoRowThatOnlySharesALabelWithTotals() throws IOException {
+        String tasks = "task,due,n~Roof,Q3,500~Door,May,70~Wall,Q4,90";
+        String costs = "what,n~Rent,1204~Power,311~Office costs,1515~Tax,19~Bank costs,45~Ink,2";
+
+        assertThat(csv(tasks, "--totals Q1")).isEqualTo(tasks);
+        assertThatThrownBy(() -> csv(costs, "--totals * costs")).hasMessageContaining("--not-totals 'Bank costs'");
+        assertThat(csv(costs, "--totals * costs --not-totals bank costs"))
+                .isEqualTo(costs.replace("~Office costs,1515", ""));
+        assertThatThrownBy(() -> csv(costs, "--totals Tax --not-totals tax")).hasMessageContaining("name line 5");
+    }
+
+    @Test
+    void refusesRowsThatAddUpToTwiceTheirTotal() throws IOException {
+        String pivot = "row,n~East,355~Apples,120~Pears,235~West,472~Apples,311~Pears,161~Grand Total,827";
+
+        assertThatThrownBy(() -> csv(pivot, "")).hasMessageContaining("--totals 'East' --totals 'West'");
+        assertThat(csv(pivot, "--totals East;West")).isEqualTo("row,n~Apples,120~Pears,235~Apples,311~Pears,161");
+        assertThatThrownBy(() -> csv("row,n~E,3~a,1~b,2~W,4~a,4~Total,7", ""))
+                .hasMessageContaining("several times the total on line 7");
     }
 
     @Test
