@@ -1,5 +1,6 @@
 package dev.lakelet.files;
 
+import com.google.common.collect.Maps;
 import dev.lakelet.RefusedException;
 import dev.lakelet.Settings;
 import dev.lakelet.Wording;
@@ -117,10 +118,10 @@ final class FileIntake {
         List<String> ids = new ArrayList<>();
         List<String> headers = new ArrayList<>();
         unmet.addAll(sent.withoutAuto().types().keySet());
-        Set<String> inDoubt = sheetsInDoubt(file, name, tables);
+        Set<String> answered = sheetsAnswered(file, name, tables);
         try {
             tables.forEach((sheet, table) -> {
-                ReadingKeys given = inDoubt.isEmpty() || inDoubt.contains(sheet) ? sent : sent.withoutLines();
+                ReadingKeys given = answered.isEmpty() || answered.contains(sheet) ? sent : sent.withoutLines();
                 ids.add(Original.id(runId, number, ids.size()));
                 headers.addAll(read(file, name, sheet, table, given, ids.getLast(), order));
             });
@@ -139,20 +140,24 @@ final class FileIntake {
     }
 
     /** The lines that answer one worksheet's refusal would cut rows off the others, so they hold only for these, if any. */
-    private Set<String> sheetsInDoubt(TableFile file, String name, Map<String, TableName> tables) {
-        if (tables.size() < 2 || !sent.givesLines()) {
+    private Set<String> sheetsAnswered(TableFile file, String name, Map<String, TableName> tables) {
+        if (tables.size() < 2 || sent.lines().isEmpty()) {
             return Set.of();
         }
-        return tables.entrySet().stream()
-                .filter(sheet -> {
-                    ReadingKeys defined = FileDefinition.of(definitions, folder, sheet.getValue())
-                            .reading();
-                    ReadOptions options =
-                            sent.withoutAuto().withoutLines().over(defined).options();
-                    return Formats.at(name, () -> file.isRefused(sheet.getKey(), options));
-                })
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
+        Map<String, String> refusals = new HashMap<>();
+        tables.forEach((sheet, table) -> {
+            ReadingKeys defined = FileDefinition.of(definitions, folder, table).reading();
+            ReadOptions options =
+                    sent.withoutAuto().withoutLines().over(defined).options();
+            Formats.at(name, () -> file.refusal(sheet, options)).ifPresent(refusal -> refusals.put(sheet, refusal));
+        });
+        Set<String> offered = Maps.filterValues(
+                        refusals, refusal -> sent.lines().stream().anyMatch(line -> refusal.contains(line + ":")))
+                .keySet();
+        return offered.isEmpty()
+                ? Maps.filterValues(refusals, refusal -> !refusal.contains("With --totals"))
+                        .keySet()
+                : offered;
     }
 
     /** Returns the headers. */
@@ -219,7 +224,8 @@ final class FileIntake {
                 .admit(given.withoutAuto().types(), ledger.union(ledger.columns(), List.of(written.content())))
                 .forEach(unmet::remove);
         if (!given.equals(sent)) {
-            result.notes().add(place + ": It needs no --header, --data-from or --data-to, and was read without them.");
+            result.notes()
+                    .add(place + ": The lines that were given with the file were taken to be another worksheet's.");
         }
         reminder.ifPresent(note -> result.notes().add(place + ": " + note));
         written.notes().forEach(note -> result.notes().add(place + ": " + note));

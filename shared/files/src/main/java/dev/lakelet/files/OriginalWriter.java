@@ -69,6 +69,9 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private final List<@Nullable Object> fromFolders;
     private final List<String> headers = new ArrayList<>();
 
+    /** The slots in which a value has been masked, and so may not show in the profile. */
+    private final BitSet masked = new BitSet();
+
     /** What stood for each header when its column's action was decided. */
     private final List<String> assumed = new ArrayList<>();
 
@@ -89,6 +92,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private RangeWriter.@Nullable Destination destination;
     private @Nullable RangeWriter ranged;
     private int sequenceSlot = -1;
+    private boolean inSheet;
     private long rows;
     private long bytes;
     private @Nullable String passedOver;
@@ -126,6 +130,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         sequenceSlot = header.equals(StitchColumns.SEQUENCE) ? headers.size() : sequenceSlot;
         headers.add(header.strip());
         profilers.add(profiler);
+        inSheet |= profiler.isInASheet();
     }
 
     @Override
@@ -145,6 +150,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
                 hide(slot, Action.BLANK);
             }
             if (cell != null && actions.get(slot) != Action.KEEP) {
+                masked.set(slot);
                 row.set(slot, mask(cell, slot));
             }
             profilers.get(slot).add(row.get(slot), rows);
@@ -225,7 +231,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
             piece = new PieceWriter(kept);
             firstRows.add(1L);
         }
-        List<String> ruled = headersForRules(slots());
+        List<String> ruled = headersForRules(margin());
         requireRuledAsAssumed(ruled);
         endPiece();
         onlyFlags.stream().filter(this::mayBeText).forEach(slot -> hide(slot, Action.BLANK));
@@ -258,17 +264,15 @@ final class OriginalWriter implements RowSink, AutoCloseable {
 
     /** Concludes the profilers. */
     private Original content(List<Profiler> profilers) {
-        List<Integer> slots = slots();
-        List<String> labels = ColumnLabels.of(slots.stream().map(headers::get).toList());
+        List<String> labels = labels(margin());
         Map<String, Profiler> labelled = new LinkedHashMap<>();
         List<FileColumn> fields = new ArrayList<>();
-        for (int i = 0; i < slots.size(); i++) {
-            int slot = slots.get(i);
-            labelled.put(labels.get(i), profilers.get(slot));
+        for (int slot : slots()) {
+            labelled.put(labels.get(slot), profilers.get(slot));
             if (actions.get(slot) != Action.LEAVE_OUT) {
                 fields.add(new FileColumn(
                         headers.get(slot),
-                        labels.get(i),
+                        labels.get(slot),
                         slot,
                         profilers.get(slot).profile(),
                         actions.get(slot)));
@@ -288,8 +292,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     /** The file's columns, without wholly blank ones, and then those from its folders' names that it lacks. */
     private List<Integer> slots() {
         List<Integer> slots = new ArrayList<>(IntStream.range(fromFolders.size(), headers.size())
-                .filter(slot -> !headers.get(slot).isEmpty()
-                        || !profilers.get(slot).profile().isEmpty())
+                .filter(slot -> !isBlank(slot))
                 .boxed()
                 .toList());
         List<String> own =
@@ -305,8 +308,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         if (actions.size() == headers.size()) {
             return;
         }
-        List<String> ruled = headersForRules(
-                IntStream.range(fromFolders.size(), headers.size()).boxed().toList());
+        List<String> ruled = headersForRules(0);
         assumed.addAll(ruled.subList(actions.size(), headers.size()));
         List<Action> decided = tablePrivacy.actions(ruled, this::mayBeText);
         List<Action> unlessSecret = tablePrivacy.actions(ruled, _ -> false);
@@ -320,17 +322,37 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         }
     }
 
-    /** By slot. Only these slots count where headers are numbered. */
-    private List<String> headersForRules(List<Integer> slots) {
-        List<String> labels = ColumnLabels.of(slots.stream().map(headers::get).toList());
-        List<String> ruled = new ArrayList<>(headers);
-        for (int i = 0; i < slots.size(); i++) {
-            ruled.set(slots.get(i), tablePrivacy.headerForRules(headers.get(slots.get(i)), labels.get(i)));
-        }
-        return ruled;
+    private boolean isBlank(int slot) {
+        return headers.get(slot).isEmpty() && profilers.get(slot).profile().isEmpty() && !masked.get(slot);
     }
 
-    /** Only the last row shows that a column is wholly blank, and so gives those after it other numbers. */
+    /** The wholly blank columns before the table. In a CSV file without a header, they are fields without values. */
+    private int margin() {
+        int first = fromFolders.size();
+        boolean fields = !inSheet && headers.stream().skip(first).allMatch(String::isEmpty);
+        return fields
+                ? 0
+                : (int) IntStream.range(first, headers.size())
+                        .takeWhile(this::isBlank)
+                        .count();
+    }
+
+    /** By slot. A column without a header is numbered by its place after the margin, which is the same in every file. */
+    private List<String> labels(int margin) {
+        int first = fromFolders.size() + margin;
+        List<String> labels = new ArrayList<>(headers.subList(0, first));
+        labels.addAll(ColumnLabels.of(headers.subList(first, headers.size())));
+        return labels;
+    }
+
+    private List<String> headersForRules(int margin) {
+        List<String> labels = labels(margin);
+        return IntStream.range(0, headers.size())
+                .mapToObj(slot -> tablePrivacy.headerForRules(headers.get(slot), labels.get(slot)))
+                .toList();
+    }
+
+    /** Only the last row shows that there is a margin, which gives the columns other numbers. */
     private void requireRuledAsAssumed(List<String> ruled) {
         List<Action> wanted = tablePrivacy.actions(ruled, _ -> false);
         List<Action> done = tablePrivacy.actions(assumed, _ -> false);
@@ -338,7 +360,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
             if (wanted.get(slot) != done.get(slot)) {
                 throw new RefusedException(
                         ("a privacy rule names a column by its number, and %s is not in the place that"
-                                        + " its number gives. Remove the empty columns, or give each column a header of its own.")
+                                        + " its number gives. Remove the empty columns before the table, or give each column a header.")
                                 .formatted(ruled.get(slot)));
             }
         }

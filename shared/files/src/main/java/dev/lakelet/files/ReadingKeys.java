@@ -110,8 +110,13 @@ public record ReadingKeys(@JsonValue Map<String, List<String>> values) {
         return only(name -> !name.equals("header") && !name.startsWith("data_"));
     }
 
-    boolean givesLines() {
-        return !withoutAuto().equals(withoutAuto().withoutLines());
+    /** Those that give a line, each as an option and its value. */
+    List<String> lines() {
+        ReadingKeys stated = withoutAuto();
+        return stated.values.keySet().stream()
+                .filter(name -> !withoutLines().values.containsKey(name))
+                .map(name -> stated.only(name::equals).toString())
+                .toList();
     }
 
     boolean endsData() {

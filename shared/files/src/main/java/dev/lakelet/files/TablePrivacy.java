@@ -35,7 +35,7 @@ public record TablePrivacy(Privacy privacy, UploadFolder folder, TableName table
      */
     public String headerForRules(String header, String label) {
         boolean numbered = header.isEmpty()
-                || (!label.equals(header) && privacy.hasRuleFor(incoming(List.of(), _ -> true), label));
+                || (!label.equals(header) && privacy.singlesOut(incoming(List.of(), _ -> true), label, header));
         return numbered ? label : header;
     }
 

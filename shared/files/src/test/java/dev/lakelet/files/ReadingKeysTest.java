@@ -136,6 +136,15 @@ class ReadingKeysTest {
     }
 
     @Test
+    void numbersColumnsByTheirPlaceThoughOneIsEmpty() {
+        lake.add("a.csv", "3,Dr,Rome\n", "header=none");
+        lake.put("b.csv", "1,,Oslo\n");
+        lake.put("c.csv", ",Ms,Bern\n");
+
+        assertThat(lake.rows()).containsExactlyInAnyOrder("3|Dr|Rome", "1|null|Oslo", "null|Ms|Bern");
+    }
+
+    @Test
     void remembersTheLabelsOfTotalsAndTakesThemFromADefinition() {
         lake.add("a.csv", "when,n\nJan,101\nFeb,120\nQ1,221\n", "totals=Q1");
         Run later = lake.put("b.csv", "when,n\nApr,1\nMay,2\nq2,4\nJul,5\n");

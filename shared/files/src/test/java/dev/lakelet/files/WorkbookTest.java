@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.dhatim.fastexcel.Workbook;
@@ -75,16 +76,23 @@ class WorkbookTest {
             row(sites, 0, "site", "n");
             row(sites, 1, "Oslo", 5);
             row(sites, 2, "Rome", 7);
+            Worksheet budget = it.newWorksheet("Budget");
+            row(budget, 0, "month", "n");
+            List<String> months = List.of("Jan", "Feb", "Q1", "Apr", "May", "Q2");
+            List<Integer> amounts = List.of(101, 120, 221, 90, 143, 233);
+            IntStream.range(0, 6).forEach(i -> row(budget, i + 1, months.get(i), amounts.get(i)));
         });
         assertThatThrownBy(() -> put("a.xlsx", book)).hasMessageContaining("With --data-from 3");
 
         lake.finish(lake.arrive(
-                lake.uploads.announce("s", "t", "a.xlsx", AddOrReplace.UNSTATED, FileLake.keys("data_from=3"), null),
+                lake.uploads.announce(
+                        "s", "t", "a.xlsx", AddOrReplace.UNSTATED, FileLake.keys("data_from=3", "totals=Q1"), null),
                 book));
         assertThat(lake.rows("t__sites")).containsExactly("Oslo|5", "Rome|7");
         put("a.xlsx", book);
 
         assertThat(lake.rows("t__data")).containsExactly("Ann|51");
+        assertThat(lake.rows("t__budget")).containsExactlyInAnyOrder("Jan|101", "Feb|120", "Apr|90", "May|143");
         assertThat(lake.rows("t__sites")).containsExactly("Oslo|5", "Rome|7");
     }
 

@@ -69,11 +69,11 @@ class ScrubCasesTest extends PrivacyCase {
     }
 
     @ParameterizedTest
-    @CsvSource({"'id,,n', column_2", "'id,id,n', id_2"})
+    @CsvSource({"'id,,n', column_2", "'id,id,n', id_2", "'id,id,n', *_2"})
     void aRuleForANumberedColumnHoldsForOldFilesAndNewOnes(String header, String column) {
         send("files/shop/t/a.csv", header + "\n1,ann,5\n2,bo,9\n");
 
-        scrub("t: {" + column + ": hash}");
+        scrub("t: {'" + column + "': hash}");
         send("files/shop/t/b.csv", header + "\n4,cy,7\n");
 
         assertThat(history("t").getFirst())

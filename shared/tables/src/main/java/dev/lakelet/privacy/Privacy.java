@@ -110,9 +110,12 @@ public final class Privacy {
         return new TableRules(rules, table.lineage()).nameTable();
     }
 
-    /** Whether a rule gives the name of one of the table's columns, and not only a pattern that it matches. */
-    public boolean hasRuleFor(IncomingTable table, String column) {
-        return new TableRules(rules, table.lineage()).naming(column).isPresent();
+    /** Whether the rule that decides on a column of the table is one that does not cover the other column. */
+    public boolean singlesOut(IncomingTable table, String column, String other) {
+        return new TableRules(rules, table.lineage())
+                .forColumn(column)
+                .filter(rule -> !rule.column().matchesColumn(other))
+                .isPresent();
     }
 
     /** For the report of a run that met a table and {@linkplain #leavesOut left it out}. */

@@ -67,7 +67,7 @@ final class Doubt {
         StringBuilder message = new StringBuilder(problem);
         readings.forEach((option, lines) -> {
             message.append("\nWith ")
-                    .append(hidden ? option.replaceFirst("(?s)totals '.*", "totals LABEL") : option)
+                    .append(hidden ? option.replaceFirst("(?s)totals '(?!\\*'$).*", "totals LABEL") : option)
                     .append(':');
             lines.forEach(line -> message.append("\n  line %d: %s".formatted(line.number, show(line, hidden))));
         });

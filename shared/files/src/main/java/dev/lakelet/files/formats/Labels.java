@@ -3,6 +3,8 @@ package dev.lakelet.files.formats;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -12,30 +14,40 @@ import java.util.regex.Pattern;
 public record Labels(List<String> given) {
     public static final Labels NONE = new Labels(List.of());
 
-    /** Names the lines that are {@linkplain RowNames#isUnnamed unnamed}. */
-    static final String UNNAMED = "(unnamed)";
-
+    private static final Pattern BLANK = Pattern.compile("\\(blank ([1-9]\\d{0,3})\\)");
     private static final Pattern SPACE = Pattern.compile("[\\h\\v\\p{Cc}]+");
 
     /** How closely a line is named. The closer label decides. */
     enum Fit {
         NONE,
         ANY_LINE,
-        NO_NAME,
+        BLANK,
         PART,
         WHOLE
     }
 
-    Fit fit(RowNames names) {
+    /** @param columns the cells that count as the line's label */
+    Fit fit(RowNames names, IntPredicate columns) {
         return given.stream()
-                .map(label -> fit(essence(label), names))
+                .map(label -> fit(label, names, columns))
                 .max(Comparator.naturalOrder())
                 .orElse(Fit.NONE);
     }
 
+    boolean name(RowNames names) {
+        return !given.isEmpty() && fit(names, _ -> true) != Fit.NONE;
+    }
+
+    /** The label of the lines that have no name in this column, counted from 0, nor any after it. */
+    static String blank(int column) {
+        return "(blank " + (column + 1) + ")";
+    }
+
     /** The same for all the spellings of a label. */
     static String essence(String label) {
-        return GridLine.withoutValues(spaced(label)).toLowerCase(Locale.ROOT);
+        return BLANK.matcher(label).matches()
+                ? label
+                : GridLine.withoutValues(spaced(label)).toLowerCase(Locale.ROOT);
     }
 
     /** With one plain space between words. */
@@ -43,14 +55,17 @@ public record Labels(List<String> given) {
         return SPACE.matcher(text).replaceAll(" ").strip();
     }
 
-    private static Fit fit(String label, RowNames names) {
+    private static Fit fit(String written, RowNames names, IntPredicate columns) {
+        String label = essence(written);
         if (label.equals("*")) {
             return Fit.ANY_LINE;
         }
-        if (label.equals(UNNAMED) && names.isUnnamed()) {
-            return Fit.NO_NAME;
+        Matcher blank = BLANK.matcher(written);
+        if (blank.matches()) {
+            return names.isUnnamedFrom(Integer.parseInt(blank.group(1)) - 1) ? Fit.BLANK : Fit.NONE;
         }
         List<String> texts = RowNames.columns(names.line())
+                .filter(columns)
                 .mapToObj(column -> essence(names.line().text(column)))
                 .toList();
         boolean part = texts.stream()

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a line is called, beside the row above it. A cell that repeats that row's, as a region does, is not its own. */
-record RowNames(GridLine line, GridLine above) {
+/** What a line is called, beside the row next to it. A cell that repeats that row's, as a region does, is not its own. */
+record RowNames(GridLine line, GridLine neighbour) {
     private static final int LONGEST_NULL = 4;
 
     /** The cells that may be a label: words, and a year at the start. */
@@ -29,21 +29,30 @@ record RowNames(GridLine line, GridLine above) {
     }
 
     IntStream own() {
-        return columns(line).filter(column -> !line.text(column).equals(above.text(column)));
+        return columns(line).filter(this::differs);
     }
 
-    /** Whether it repeats the first cells of the row above, leaves the next blank and adds no name, as SQL's ROLLUP does. */
+    boolean differs(int column) {
+        return !line.text(column).equals(neighbour.text(column));
+    }
+
+    /** Whether it repeats the first cells of that row, leaves the next blank and adds no name, as SQL's ROLLUP does. */
     boolean isUnnamed() {
         int blank = firstDiffering();
         return blank < line.extent
                 && isNull(line, blank)
-                && !isNull(above, blank)
+                && !isNull(neighbour, blank)
                 && own().findAny().isEmpty();
+    }
+
+    /** Whether it has figures, but nothing in this column and no name of its own after it. */
+    boolean isUnnamedFrom(int column) {
+        return column < line.extent && line.hasValues() && isNull(line, column) && own().noneMatch(it -> it > column);
     }
 
     /** The line without the cells that name its group, which may be numbers or dates too. */
     GridLine figures() {
-        boolean yearAmongWords = line.look(0) == Look.YEAR && above.look(0) == Look.WORDS;
+        boolean yearAmongWords = line.look(0) == Look.YEAR && neighbour.look(0) == Look.WORDS;
         int from = isUnnamed() ? firstDiffering() : yearAmongWords ? 1 : 0;
         if (from == 0) {
             return line;
@@ -53,9 +62,9 @@ record RowNames(GridLine line, GridLine above) {
         return new GridLine(line.number, cells, line.afterBlank);
     }
 
-    private int firstDiffering() {
+    int firstDiffering() {
         int column = 0;
-        while (column < line.extent && line.text(column).equals(above.text(column))) {
+        while (column < line.extent && !differs(column)) {
             column++;
         }
         return column;

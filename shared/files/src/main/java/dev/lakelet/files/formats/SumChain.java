@@ -41,15 +41,22 @@ final class SumChain<T> {
         }
         suspect.ifPresent(found::add);
         Match own = match.get();
-        boolean called = !last && (TotalWords.areIn(names.line()) || names.isUnnamed());
-        boolean large = !last && own.addends() > 2 && own.steps() >= Sums.SURE_DIGITS && !own.cancels();
-        oneSuffices |= large || (own.digits() > own.agreeing() && (belowTotal || (called && !own.cancels())));
+        oneSuffices |= belowTotal
+                ? own.digits() > own.agreeing()
+                : !last && !ofOneRow && !own.cancels() && isSureAlone(names, own);
         // A line that only repeats the one above is no new evidence.
         if (own.addends() > Math.max(1, lastAddends) && (!own.cancels() || own.steps() >= Sums.SURE_DIGITS)) {
             sums++;
             digits += own.steps();
         }
         lastAddends = own.addends();
+    }
+
+    /** The more a line is called like a total, the fewer digits rule out chance. */
+    private static boolean isSureAlone(RowNames names, Match match) {
+        return (TotalWords.areIn(names.line()) && match.steps() > match.independent())
+                || (names.isUnnamed() && match.steps() >= Sums.SURE_DIGITS - 1)
+                || (match.addends() > 2 && match.steps() >= Sums.SURE_DIGITS);
     }
 
     /** As in an income statement: all rows so far, or the first group less the others. */

@@ -5,7 +5,6 @@ import com.google.common.math.LongMath;
 import dev.lakelet.files.values.Interpretations;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -31,9 +30,18 @@ final class Sums {
      * @param inexact whether a last digit is a little off, as in a report in thousands. That digit is then no evidence
      * @param digits of the numbers that add up several rows
      * @param steps the digits that are left without what the rows share: a common divisor, or another column's proportions
+     * @param independent how many of those numbers are not in proportion to each other
      * @param cancels whether such a number adds up amounts of both signs
      */
-    record Match(int agreeing, int differing, boolean inexact, int digits, int steps, long addends, boolean cancels) {
+    record Match(
+            int agreeing,
+            int differing,
+            boolean inexact,
+            int digits,
+            int steps,
+            int independent,
+            long addends,
+            boolean cancels) {
         boolean isWhole() {
             return agreeing > 0 && differing == 0 && !inexact;
         }
@@ -108,9 +116,14 @@ final class Sums {
             return new Column(point, comma, newSize, last, largest, count, digits, divisor);
         }
 
-        /** As a multiple of the divisor. */
-        long inSteps(double amount) {
-            return Math.round(Math.abs(amount) * PARTS / Math.max(1, divisor));
+        /** The same for columns that are multiples of each other, as a count and its share are. */
+        long proportion() {
+            return Math.round(500 * Math.log(largest / Math.abs(withPoint)));
+        }
+
+        /** Its sum as a multiple of the divisor. */
+        long steps() {
+            return Math.round(Math.abs(withPoint) * PARTS / Math.max(1, divisor));
         }
 
         boolean cancels() {
@@ -216,7 +229,7 @@ final class Sums {
         long addends = 0;
         boolean inexact = false;
         boolean cancels = false;
-        Map<List<Long>, Integer> steps = new HashMap<>();
+        Map<Long, Integer> steps = new HashMap<>();
         boolean named = TotalWords.areIn(line);
         for (int column = line.firstFilled; column < line.extent; column++) {
             boolean plain = Amounts.number(line, column) != null;
@@ -233,10 +246,10 @@ final class Sums {
             if (own.addends > 1) {
                 int sure = sureDigits(total, own, exact);
                 digits += sure;
-                long sum = own.inSteps(own.withPoint);
-                steps.put(
-                        List.of(sum, own.inSteps(own.last)),
-                        Math.min(sure, Long.toString(sum).length()));
+                steps.merge(
+                        own.proportion(),
+                        Math.min(sure, Long.toString(own.steps()).length()),
+                        Math::min);
                 cancels |= own.cancels();
             }
         }
@@ -246,6 +259,7 @@ final class Sums {
                 inexact,
                 digits,
                 steps.values().stream().reduce(0, Integer::sum),
+                steps.size(),
                 addends,
                 cancels);
     }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -99,40 +98,23 @@ final class SuspectedTotals {
         entries.removeLast();
     }
 
-    /**
-     * Once the quarters are taken out, the halves and the year add up too, so one refusal names them all.
-     *
-     * @param end the entry after the last that may stand below its total
-     */
+    /** @param end the entry after the last that may stand below its total */
     private void requireNone(int end) {
-        List<Suspect> all = new ArrayList<>();
-        List<Entry> upwards = entries.stream().anyMatch(entry -> entry.kind == Kind.SUM)
-                ? List.of()
-                : entries.subList(0, end).reversed();
-        for (int level = 0; level < MOST_LEVELS && entries.stream().anyMatch(this::mayBeTotal); level++) {
-            List<Suspect> found = Stream.<Supplier<List<Suspect>>>of(
-                            this::byLabel,
-                            () -> bySums(entries, false),
-                            () -> bySums(entries, true),
-                            () -> bySums(upwards, false),
-                            () -> bySums(upwards, true))
-                    .map(Supplier::get)
-                    .filter(suspects -> !suspects.isEmpty())
-                    .findFirst()
-                    .orElse(List.of());
-            if (!all.addAll(found)) {
-                break;
-            }
-            found.forEach(suspect -> suspect.entry.kind = Kind.OTHER_TOTAL);
+        List<Entry> read = entries;
+        List<Suspect> all = among(read);
+        if (all.isEmpty() && entries.stream().noneMatch(entry -> entry.kind == Kind.SUM)) {
+            read = upwards(end);
+            all = among(read);
         }
         all.sort(Comparator.comparingLong(suspect -> suspect.entry.line().number));
         if (!all.isEmpty()) {
             Map<String, String> labels = new LinkedHashMap<>();
             all.forEach(suspect -> labels.putIfAbsent(Labels.essence(suspect.label), suspect.label));
             GridLine first = all.getFirst().entry.line();
-            List<GridLine> rows = entries.stream()
+            List<GridLine> rows = read.stream()
                     .filter(entry -> entry.kind == Kind.ROW)
                     .map(Entry::line)
+                    .sorted(Comparator.comparingLong(line -> line.number))
                     .toList();
             throw new Doubt("line %d may be a row, or a total of other rows.".formatted(first.number))
                     .labelled(List.copyOf(labels.values()), options, header, rows, first)
@@ -140,11 +122,37 @@ final class SuspectedTotals {
         }
     }
 
+    /** A pivot table has its totals above their rows. */
+    private List<Entry> upwards(int end) {
+        List<Entry> upwards = new ArrayList<>();
+        GridLine below = TableBody.NO_NAMES;
+        for (Entry entry : entries.subList(0, end).reversed()) {
+            upwards.add(new Entry(new RowNames(entry.line(), below), entry.kind));
+            below = entry.kind == Kind.ROW ? entry.line() : below;
+        }
+        return upwards;
+    }
+
+    /** Once the quarters are taken out, the halves and the year add up too, so one refusal names them all. */
+    private List<Suspect> among(List<Entry> lines) {
+        List<Suspect> all = new ArrayList<>();
+        for (int level = 0; level < MOST_LEVELS && lines.stream().anyMatch(this::mayBeTotal); level++) {
+            List<Suspect> found = byLabel(lines);
+            found = found.isEmpty() ? bySums(lines, false) : found;
+            found = found.isEmpty() ? bySums(lines, true) : found;
+            if (!all.addAll(found)) {
+                break;
+            }
+            found.forEach(suspect -> suspect.entry.kind = Kind.OTHER_TOTAL);
+        }
+        return all;
+    }
+
     /** Lines that share a label, most of which add up the rows since the one before. A chance match does not mislead this. */
-    private List<Suspect> byLabel() {
+    private List<Suspect> byLabel(List<Entry> lines) {
         Map<String, Evidence> byLabel = new LinkedHashMap<>();
         Sums above = new Sums();
-        for (Entry entry : entries) {
+        for (Entry entry : lines) {
             if (entry.kind == Kind.ROW) {
                 Sums upToLine = above.copy();
                 upToLine.add(entry.line());
@@ -165,7 +173,7 @@ final class SuspectedTotals {
     /** On each of its labels, and on what one may share with others: its first word and its last. */
     private static List<Evidence> evidenceOn(Entry entry, Map<String, Evidence> byLabel) {
         return labelsOf(entry)
-                .flatMap(text -> text.contains(" ")
+                .flatMap(text -> text.contains(" ") && !entry.names.isUnnamed()
                         ? Stream.of(
                                 text,
                                 text.substring(0, text.indexOf(' ')) + " *",
@@ -194,8 +202,7 @@ final class SuspectedTotals {
     }
 
     /**
-     * Lines that add up the rows since the last total, whatever they are called. Backwards, it finds those that stand above
-     * their rows, as in a pivot table.
+     * Lines that add up the rows since the last total, whatever they are called.
      *
      * @param ofOneRow whether a group may have a single row. A repeated amount is then taken for a total, so both are tried
      */
@@ -211,7 +218,10 @@ final class SuspectedTotals {
                         .filter(_ -> mayBeTotal(entry))
                         .findFirst()
                         .map(label -> new Suspect(entry, label));
-                chain.meet(entry.names, suspect, entry == entries.getLast());
+                chain.meet(
+                        entry.names,
+                        suspect,
+                        entry.line().number == entries.getLast().line().number);
             }
         }
         sure.addAll(chain.meetTotal());
@@ -223,13 +233,13 @@ final class SuspectedTotals {
         return entry.kind == Kind.ROW
                 && (entry.names.isBare() || TotalWords.areIn(line))
                 && labelsOf(entry).allMatch(label -> Collections.disjoint(TotalWords.split(label), ROW_WORDS))
-                && options.notTotals().fit(entry.names) == Labels.Fit.NONE;
+                && !options.notTotals().name(entry.names);
     }
 
     private static Stream<String> labelsOf(Entry entry) {
         RowNames names = entry.names;
         return names.isUnnamed()
-                ? Stream.of(Labels.UNNAMED)
+                ? Stream.of(Labels.blank(names.firstDiffering()))
                 : (names.own().findAny().isPresent() ? names.own() : RowNames.columns(names.line()))
                         .mapToObj(column -> Labels.spaced(names.line().text(column)))
                         .filter(text -> text.length() <= LONGEST_LABEL)

@@ -274,7 +274,7 @@ final class TableBody {
         if (beforeRanges != null && totals.mayBeTotalOfMore(line)) {
             throw new IrregularFileException();
         }
-        if (subtotals.takeAsChosen(line)) {
+        if (subtotals.takeAsChosen(line, NO_NAMES)) {
             return false;
         }
         Verdict verdict = totals.judge(line);
@@ -308,8 +308,9 @@ final class TableBody {
         if (last.number - total.line().number <= MOST_BELOW_TOTAL) {
             throw new Doubt("line %d is a total, and what follows it may be rows or further figures."
                             .formatted(total.line().number))
-                    .reading("--data-to " + total.above().number, header, List.of(total.above()))
-                    .reading("--data-to " + last.number, header, List.of(total.above(), last))
+                    .reading("--data-to " + total.neighbour().number, header, List.of(total.neighbour()))
+                    .reading("--data-to " + last.number, header, List.of(total.neighbour(), last))
+                    .reading("--not-totals '*'", header, List.of(total.neighbour(), total.line()))
                     .refusal(sink);
         }
     }
@@ -328,8 +329,10 @@ final class TableBody {
     }
 
     private void release(int count) {
-        for (GridLine line : held.subList(0, count)) {
-            if (!subtotals.leaveOut(line)) {
+        for (int i = 0; i < count; i++) {
+            GridLine line = held.get(i);
+            GridLine below = i + 1 < held.size() ? held.get(i + 1) : previous;
+            if (!subtotals.leaveOut(line, below.number > line.number ? below : NO_NAMES)) {
                 send(line);
             }
         }

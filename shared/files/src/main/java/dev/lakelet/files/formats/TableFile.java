@@ -4,6 +4,7 @@ import dev.lakelet.RefusedException;
 import dev.lakelet.files.values.Profiler;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file in one of the formats. What is wrong with it is refused without its name, which the caller puts first. */
@@ -18,8 +19,8 @@ public interface TableFile {
 
     void read(String sheet, ReadOptions options, RowSink sink) throws IOException;
 
-    /** Whether it would be refused for how it is laid out. */
-    default boolean isRefused(String sheet, ReadOptions options) throws IOException {
+    /** Why it would be refused for how it is laid out, if it would. */
+    default Optional<String> refusal(String sheet, ReadOptions options) throws IOException {
         try {
             read(sheet, options, new RowSink() {
                 @Override
@@ -31,9 +32,9 @@ public interface TableFile {
                 @Override
                 public void note(String note) {}
             });
-            return false;
-        } catch (RefusedException _) {
-            return true;
+            return Optional.empty();
+        } catch (RefusedException e) {
+            return Optional.ofNullable(e.getMessage());
         }
     }
 }

@@ -15,13 +15,13 @@ final class TotalWords {
             Splitter.on(CharMatcher.anyOf(" \u00a0:-()")).omitEmptyStrings();
     private static final Set<String> WORDS = Set.copyOf(INTO_WORDS.splitToList(
             "total totals subtotal sum totale totali totales totaux totaal subtotaal eindtotaal totalt somme somma soma suma"
-                    + " summa summe gesamt insgesamt gesamtsumme zwischensumme endsumme ergebnis gesamtergebnis alt yhteensä"
+                    + " summa summe gesamt insgesamt gesamtsumme zwischensumme endsumme ergebnis gesamtergebnis ialt yhteensä"
                     + " kokku kopā viso razem ogółem celkem celkom spolu összesen ukupno skupaj toplam jumlah tổng итог итого"
                     + " всего разом всього усього общо укупно σύνολο סה\"כ المجموع الإجمالي جمع कुल รวม 合計 合计 総計 总计 總計"
                     + " 小計 小计 計 集計 汇总 彙總 합계 총계 소계"));
     /** Those that go with a word for a total, and name no group. */
     private static final Set<String> FILLERS = Set.copyOf(INTO_WORDS.splitToList(
-            "grand overall sub sous for général general generale geral genel ara i iš cộng общий"));
+            "grand overall sub sous for général general generale geral genel ara iš cộng общий"));
 
     private static final int LONGEST_LABEL = 100;
     private static final char FIRST_HAN = '一';
@@ -37,7 +37,7 @@ final class TotalWords {
     static List<String> split(String text) {
         return text.isEmpty() || text.length() > LONGEST_LABEL
                 ? List.of()
-                : INTO_WORDS.splitToList(spaced(text).toLowerCase(Locale.ROOT));
+                : INTO_WORDS.splitToList(spaced(text).toLowerCase(Locale.ROOT).replace("i alt", "ialt"));
     }
 
     /** Chinese and Japanese put no space before the word. */

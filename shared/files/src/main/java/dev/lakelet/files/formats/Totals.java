@@ -24,7 +24,9 @@ final class Totals {
         /** Such a word with any name, as in Total Q1 below some months. */
         ANY_NAME,
         /** That they are {@linkplain RowNames#isUnnamed unnamed}. */
-        NO_NAME
+        NO_NAME,
+        /** That they lack a cell, and add a word that is not known here to the name of their rows. */
+        OWN_WORD
     }
 
     /** How some lines fare if a sign is believed: how many add up, in how many digits, and how many do not. */
@@ -32,6 +34,9 @@ final class Totals {
 
     private static final int MOST_NAMES = 100;
     private static final int MOST_LEVELS = 4;
+
+    /** A payment that lacks its reference may settle a few rows, but hardly so many. */
+    private static final int MANY_ROWS = 10;
 
     private final ColumnLooks looks;
     private final Labels notTotals;
@@ -68,7 +73,8 @@ final class Totals {
                 signs.add(sign);
             }
         }
-        grouped = !signs.isEmpty() || trial(lines.subList(0, Math.max(0, lines.size() - 1)), Set.of()).steps > 0;
+        Trial aboveLast = trial(lines.subList(0, Math.max(0, lines.size() - 1)), Set.of());
+        grouped = !signs.isEmpty() || (aboveLast.steps > 0 && aboveLast.taken >= aboveLast.missed);
     }
 
     private Trial trial(List<GridLine> lines, Set<Sign> believed) {
@@ -125,23 +131,21 @@ final class Totals {
 
     /** Whether the line adds up the rows since the last such line, or several such groups. A new group then starts. */
     boolean takesAsSubtotal(GridLine line) {
-        RowNames names = namesOf(line);
         if (isMarked(line)) {
-            return close(names, match -> match.isWhole() && (grouped || match.addends() > 1))
+            return close(namesOf(line), match -> match.isWhole() && (grouped || match.addends() > 1))
                     .isPresent();
         }
         if (!lacksCellAndNumber(line) || !hasOneLabel(line) || isCalledRow(line)) {
             return false;
         }
-        boolean ofGroup = groupNames.areExtendedBy(words(line, line.firstFilled));
-        boolean subtotal = groups.close(
-                        line,
-                        false,
-                        match -> match.isWhole() && (ofGroup ? match.digits() > 1 : match.steps() >= Sums.SURE_DIGITS))
+        RowNames names = namesOf(line);
+        int fewestRows = isNameless(line) ? 2 : MANY_ROWS;
+        boolean subtotal = close(
+                        names,
+                        match -> match.isWhole() && match.steps() >= Sums.SURE_DIGITS && match.addends() >= fewestRows)
                 .isPresent();
-        if (subtotal) {
-            signs.addAll(names.isUnnamed() ? Set.of(Sign.NO_NAME) : Set.of());
-            endGroup();
+        if (subtotal && names.isUnnamed()) {
+            signs.add(Sign.NO_NAME);
         }
         return subtotal;
     }
@@ -180,12 +184,22 @@ final class Totals {
     }
 
     private boolean isMarked(GridLine line) {
-        return (isLabelled(line) && hasOneLabel(line))
-                || (signs.contains(Sign.NO_NAME) && namesOf(line).isUnnamed() && !isCalledRow(line));
+        if (isLabelled(line)) {
+            return hasOneLabel(line);
+        }
+        return ((signs.contains(Sign.NO_NAME) && namesOf(line).isUnnamed())
+                        || (signs.contains(Sign.OWN_WORD)
+                                && line.filled < lastRow.filled
+                                && groupNames.areExtendedBy(words(line, line.firstFilled))))
+                && !isCalledRow(line);
     }
 
     private boolean isCalledRow(GridLine line) {
-        return notTotals.fit(namesOf(line)) != Labels.Fit.NONE;
+        return notTotals.name(namesOf(line));
+    }
+
+    private static boolean isNameless(GridLine line) {
+        return !line.any(column -> line.look(column) == Look.WORDS);
     }
 
     /** Whether a line that is unlike the rows has numbers where they do, as a total has and a remark has not. */
@@ -215,20 +229,20 @@ final class Totals {
         boolean marked = !numbered && (labelled || looks.misfits(line));
         // A row too may lack a cell or be called Total Freight, but it has a name, and ends no list of subtotals.
         boolean odd = match.digits() > 1 && !numbered && (TotalWords.areIn(line) || looks.lacksCell(line));
-        boolean nameless = !line.any(column -> line.look(column) == Look.WORDS);
-        if (marked || (match.digits() > 1 && labelled) || (odd && (nameless || grouped))) {
+        if (marked || (match.digits() > 1 && labelled) || (odd && (isNameless(line) || grouped))) {
             return Verdict.NO_ROWS;
         }
         int evidence = match.steps()
                 + (match.addends() > 2 && !match.cancels() ? 1 : 0)
                 + (!numbered && line.any(all::dwarfsRows) ? 1 : 0)
-                + (match.agreeing() > 1 && match.digits() > match.agreeing() ? 1 : 0);
+                + (match.independent() > 1 && match.digits() > match.agreeing() ? 1 : 0);
         if (evidence < Sums.SURE_DIGITS - (numbered ? 0 : 1)
                 || (match.addends() == 2 && line.any(all::makesThirdStep))) {
             return odd ? Verdict.EITHER : Verdict.ROWS;
         }
         // A pair may be sold for the sum of its two prices, and the last of some shares may well be half of 100.
         boolean likeRow = rowNames.contains(line.label())
+                || (!odd && match.steps() < Sums.SURE_DIGITS - 1)
                 || (!odd && match.addends() == 2 && match.agreeing() == 1)
                 || line.any(column -> all.sum(column) == 50);
         return evidence >= Sums.SURE_DIGITS && !likeRow ? Verdict.NO_ROWS : Verdict.EITHER;

@@ -116,6 +116,10 @@ public final class Profiler {
         return new Profiler(textMeaning);
     }
 
+    public boolean isInASheet() {
+        return textMeaning == TextMeaning.IN_A_SHEET;
+    }
+
     /** Whether the column has lists or objects, which {@link #absorb} does not take. */
     public boolean isNested() {
         return profile.kinds.containsKey(ValueKind.LIST) || profile.kinds.containsKey(ValueKind.OBJECT);

@@ -90,6 +90,11 @@ class LayoutTest {
                 "who,n,cost~a,3,59.97~b,9,179.91~c,12,239.88",
                 "who,n~Alder,100~Birch,-350~Fir,375~Alder,125",
                 "at,what,n~East,a,120~East,,7~East,b,235~West,a,3~West,,4",
+                "test,n~AST,21~GGT,14~ALT,35~ALP,70~Urea,5",
+                "at,part,n~Paris,Nord,12~Paris,Sud,13~Paris Orly,,25~Lyon,Est,9~Lyon,Sud,4",
+                "d,note,h~2020-01-01,Call,1.50~2020-01-01,,1.50~2020-01-01,Mail,0.25~2020-01-01,Read,1.25",
+                "answer,n,share~Yes,14,0.500000~No,12,0.428571~Maybe,1,0.035714~Other,1,0.035714",
+                "at,sex,rate~A,Total,7~A,M,5~A,F,9~B,Total,4~B,M,3~B,F,6~C,Total,21~C,M,12~C,F,13~D,Total,25~D,M,2~D,F,8",
                 "room,beds~Suite,double~Attic,1~Annex,2",
                 "who,n~---,~a,5~---,---~b,6"
             })
@@ -122,7 +127,7 @@ class LayoutTest {
             id,n~1,5~2,6~~Figures are provisional                        => id,n~1,5~2,6
             who,n~a,5~b,6~~Source: the till,                             => who,n~a,5~b,6
             who,n~a,120~b,361~c,19~Samtals,500                           => who,n~a,120~b,361~c,19
-            who,n~a,3~b,9~c,2~d,8~e,5~Samtals,27                         => who,n~a,3~b,9~c,2~d,8~e,5
+            who,n~a,3~b,9~I alt,12                                       => who,n~a,3~b,9
             g,s,n~E,a,12~E,b,31~E Alls,,43~W,c,11~W,d,2~W Alls,,13~Alls,,56 => g,s,n~E,a,12~E,b,31~W,c,11~W,d,2
             id,name~--,----~1,Ann~2,Bo                                   => id,name~1,Ann~2,Bo
             who,n~a,1~b,2~\ufeffwho,n~c,4                                => who,n~a,1~b,2~c,4
@@ -199,6 +204,9 @@ class LayoutTest {
             t,w,p~Quiz,10,25~Essay,15,40~Mid,25,60~Final,50,125        => --data-to 5   => t,w,p~Quiz,10,25~Essay,15,40~Mid,25,60~Final,50,125
             who,n,m~a,12,3~b,30,4~Jumla,42,7                           => --data-to 3   => who,n,m~a,12,3~b,30,4
             plan,n~Solo,9.99~Duo,19.99~Family,29.98                    => --data-to 4   => plan,n~Solo,9.99~Duo,19.99~Family,29.98
+            who,n~a,3~b,9~c,2~d,8~e,5~Samtals,27                       => --data-to 6   => who,n~a,3~b,9~c,2~d,8~e,5
+            who,n~a,10~b,15~c,30~d,20~e,25~Flo,100                     => --data-to 7   => who,n~a,10~b,15~c,30~d,20~e,25~Flo,100
+            p,n,m~a,1,12.99~b,2,25.98~c,3,38.97~d,6,77.94~e,12,155.88  => --data-to 6   => p,n,m~a,1,12.99~b,2,25.98~c,3,38.97~d,6,77.94~e,12,155.88
             who,n~Total,35~a,10~b,25                                   => --data-from 3 => who,n~a,10~b,25
             Staff list~~name~Ann~Bo                                    => --header 3    => name~Ann~Bo
             Report,Sales~Owner,Ann~item,amount~a,1~b,5                 => --header 3    => item,amount~a,1~b,5
@@ -286,8 +294,11 @@ class LayoutTest {
             at,n~F,1204~S,2351~Europe,3555~J,310~C,161~Asia,471~P,871~Ch,552~Americas,1423~World,5449 => Europe;Asia;Americas;World => 4 7 10 11
             row,n~East,3551~Apples,1200~Pears,2351~North,7~Plums,7~West,472~Apples,311~Pears,161 => East;North;West => 2 5 7
             what,n~Sales,12000~Fees,3450~Total Income,15450~Rent,1500~Pay,5200~Total Costs,6700~Net,8750 => Net => 4 7 8
-            at,what,n,mean~E,a,120,3~E,b,235,5~E,,355,4~W,a,311,1~W,b,161,3~W,,472,2 => (unnamed) => 4 7
+            at,what,n,mean~E,a,120,3~E,b,235,5~E,,355,4~W,a,311,1~W,b,161,3~W,,472,2 => (blank 2) => 4 7
             what,n~Sales,12013~Goods,-4101~Gross,7912~Pay,-3711~Operating,4201~Tax,-1050~Net,3151 => Gross;Operating;Net => 4 6 8
+            at,what,n~E,,995~E,Apples,995~W,,3209~W,Apples,791~W,Pears,1419~W,Plums,999 => (blank 2) => 2 4
+            at,sex,n~Peru,All,2901~Peru,M,2331~Peru,F,570~Chile,All,1487~Chile,M,700~Chile,F,787 => All => 2 5
+            who,ref,n~Acme,A,1200.50~Acme,B,310.25~Acme,,1510.75~Bolt,C,7       => (blank 2) => 4
             n,when~101,Jan~120,Feb~221,Q1~90,Apr~143,May~233,Q2                 => Q1 => 4 7
             g,n~E,101~E,120~E Total,222~W,90~W,143~W Total,234~N,1              => * Total => 4 7
             g,n,mean~a,101,3~b,120,5~Subtotal,221,4~c,7,1~d,9,1~e,2,1~f,2,1~g,4,1 => Subtotal => 4
