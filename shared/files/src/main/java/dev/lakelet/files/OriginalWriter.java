@@ -67,13 +67,10 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private final String file;
     private final long pieceBytes;
     private final List<@Nullable Object> fromFolders;
-    private final List<String> headers = new ArrayList<>();
+    private final FileHeaders headers;
 
     /** The slots in which a value has been masked, and so may not show in the profile. */
     private final BitSet masked = new BitSet();
-
-    /** What stood for each header when its column's action was decided. */
-    private final List<String> assumed = new ArrayList<>();
 
     private final List<Profiler> profilers = new ArrayList<>();
     private final List<Action> actions = new ArrayList<>();
@@ -92,7 +89,6 @@ final class OriginalWriter implements RowSink, AutoCloseable {
     private RangeWriter.@Nullable Destination destination;
     private @Nullable RangeWriter ranged;
     private int sequenceSlot = -1;
-    private boolean inSheet;
     private long rows;
     private long bytes;
     private @Nullable String passedOver;
@@ -115,6 +111,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         this.pieceBytes = pieceBytes(settings);
         Map<String, @Nullable String> partitions = FileKeys.partitions(file);
         this.fromFolders = new ArrayList<>(partitions.values());
+        this.headers = new FileHeaders(tablePrivacy, fromFolders.size(), this::hasValues);
         partitions.keySet().forEach(name -> column(name, new Profiler(Profiler.TextMeaning.ANYTHING)));
     }
 
@@ -128,9 +125,8 @@ final class OriginalWriter implements RowSink, AutoCloseable {
             throw new RefusedException("it has more than " + FileLimits.COLUMNS + " columns, the limit. Send fewer.");
         }
         sequenceSlot = header.equals(StitchColumns.SEQUENCE) ? headers.size() : sequenceSlot;
-        headers.add(header.strip());
+        headers.add(header, profiler.isInASheet());
         profilers.add(profiler);
-        inSheet |= profiler.isInASheet();
     }
 
     @Override
@@ -231,8 +227,7 @@ final class OriginalWriter implements RowSink, AutoCloseable {
             piece = new PieceWriter(kept);
             firstRows.add(1L);
         }
-        List<String> ruled = headersForRules(margin());
-        requireRuledAsAssumed(ruled);
+        List<String> ruled = headers.concludeForRules();
         endPiece();
         onlyFlags.stream().filter(this::mayBeText).forEach(slot -> hide(slot, Action.BLANK));
         Original content = content(profilers);
@@ -264,10 +259,10 @@ final class OriginalWriter implements RowSink, AutoCloseable {
 
     /** Concludes the profilers. */
     private Original content(List<Profiler> profilers) {
-        List<String> labels = labels(margin());
+        List<String> labels = headers.labels();
         Map<String, Profiler> labelled = new LinkedHashMap<>();
         List<FileColumn> fields = new ArrayList<>();
-        for (int slot : slots()) {
+        for (int slot : headers.slots()) {
             labelled.put(labels.get(slot), profilers.get(slot));
             if (actions.get(slot) != Action.LEAVE_OUT) {
                 fields.add(new FileColumn(
@@ -289,27 +284,12 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         }
     }
 
-    /** The file's columns, without wholly blank ones, and then those from its folders' names that it lacks. */
-    private List<Integer> slots() {
-        List<Integer> slots = new ArrayList<>(IntStream.range(fromFolders.size(), headers.size())
-                .filter(slot -> !isBlank(slot))
-                .boxed()
-                .toList());
-        List<String> own =
-                slots.stream().map(headers::get).map(FileColumn::identity).toList();
-        IntStream.range(0, fromFolders.size())
-                .filter(slot -> !own.contains(FileColumn.identity(headers.get(slot))))
-                .forEach(slots::add);
-        return slots;
-    }
-
     /** For the columns that have come since the last row. */
     private void decideActions() {
         if (actions.size() == headers.size()) {
             return;
         }
-        List<String> ruled = headersForRules(0);
-        assumed.addAll(ruled.subList(actions.size(), headers.size()));
+        List<String> ruled = headers.assumeForRules();
         List<Action> decided = tablePrivacy.actions(ruled, this::mayBeText);
         List<Action> unlessSecret = tablePrivacy.actions(ruled, _ -> false);
         for (int slot = actions.size(); slot < headers.size(); slot++) {
@@ -322,48 +302,8 @@ final class OriginalWriter implements RowSink, AutoCloseable {
         }
     }
 
-    private boolean isBlank(int slot) {
-        return headers.get(slot).isEmpty() && profilers.get(slot).profile().isEmpty() && !masked.get(slot);
-    }
-
-    /** The wholly blank columns before the table. In a CSV file without a header, they are fields without values. */
-    private int margin() {
-        int first = fromFolders.size();
-        boolean fields = !inSheet && headers.stream().skip(first).allMatch(String::isEmpty);
-        return fields
-                ? 0
-                : (int) IntStream.range(first, headers.size())
-                        .takeWhile(this::isBlank)
-                        .count();
-    }
-
-    /** By slot. A column without a header is numbered by its place after the margin, which is the same in every file. */
-    private List<String> labels(int margin) {
-        int first = fromFolders.size() + margin;
-        List<String> labels = new ArrayList<>(headers.subList(0, first));
-        labels.addAll(ColumnLabels.of(headers.subList(first, headers.size())));
-        return labels;
-    }
-
-    private List<String> headersForRules(int margin) {
-        List<String> labels = labels(margin);
-        return IntStream.range(0, headers.size())
-                .mapToObj(slot -> tablePrivacy.headerForRules(headers.get(slot), labels.get(slot)))
-                .toList();
-    }
-
-    /** Only the last row shows that there is a margin, which gives the columns other numbers. */
-    private void requireRuledAsAssumed(List<String> ruled) {
-        List<Action> wanted = tablePrivacy.actions(ruled, _ -> false);
-        List<Action> done = tablePrivacy.actions(assumed, _ -> false);
-        for (int slot : slots()) {
-            if (wanted.get(slot) != done.get(slot)) {
-                throw new RefusedException(
-                        ("a privacy rule names a column by its number, and %s is not in the place that"
-                                        + " its number gives. Remove the empty columns before the table, or give each column a header.")
-                                .formatted(ruled.get(slot)));
-            }
-        }
+    private boolean hasValues(int slot) {
+        return masked.get(slot) || !profilers.get(slot).profile().isEmpty();
     }
 
     private void hide(int slot, Action action) {
