@@ -61,6 +61,18 @@ class FilesFlowTest {
     }
 
     @Flow
+    void asksAboutTotalsAndRemembersTheirLabel(TestLake lake) {
+        lake.file("first.csv", "month,n\nJan,101\nFeb,120\nQ1,221\nApr,90\nMay,143\nQ2,233\n");
+        lake.file("second.csv", "month,n\nJul,7\nQ3,7\n");
+
+        assertThat(ingest(lake, "first.csv").err()).contains("--totals 'Q1'");
+        ingest(lake, "first.csv", "--totals", "Q1").ok();
+        ingest(lake, "second.csv", "--add").ok();
+
+        lake.assertRows("raw_$.sales", "Apr|90", "Feb|120", "Jan|101", "Jul|7", "May|143");
+    }
+
+    @Flow
     void readsALargeFileInRanges(TestLake lake) {
         String csv = IntStream.rangeClosed(1, 8_000)
                 .mapToObj(id -> id + ",\"two\nlines, \"\"" + id + "\"\"\"\n")
