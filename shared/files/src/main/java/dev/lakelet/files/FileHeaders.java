@@ -69,6 +69,9 @@ final class FileHeaders {
     /** @throws RefusedException if the rules mask other columns under these than were masked */
     List<String> concludeForRules() {
         List<String> ruled = forRules(margin());
+        if (ruled.equals(assumed)) {
+            return ruled;
+        }
         List<Action> wanted = tablePrivacy.actions(ruled, _ -> false);
         List<Action> done = tablePrivacy.actions(assumed, _ -> false);
         for (int slot : slots()) {

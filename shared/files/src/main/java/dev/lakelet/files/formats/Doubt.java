@@ -60,10 +60,7 @@ final class Doubt {
 
     /** Where a privacy rule may cover a column, only the shape of its text is shown. */
     RefusedException refusal(RowSink sink) {
-        boolean hidden = readings.values().stream()
-                .flatMap(List::stream)
-                .anyMatch(line -> sink.hidesAny(
-                        IntStream.range(0, line.extent).mapToObj(line::text).toList()));
+        boolean hidden = readings.values().stream().flatMap(List::stream).anyMatch(line -> sink.hidesAny(line.texts()));
         StringBuilder message = new StringBuilder(problem);
         readings.forEach((option, lines) -> {
             message.append("\nWith ")

@@ -110,8 +110,7 @@ final class Grid {
         if (headerEnd == 0 && words && line.extent == 1 && rows.stream().allMatch(row -> row.filled > 1)) {
             return "title";
         }
-        String text =
-                IntStream.range(0, line.extent).mapToObj(line::text).toList().toString();
+        String text = line.texts().toString();
         return words && rows.stream().noneMatch(line::differsOnlyInDigits) ? Labels.essence(text) : text;
     }
 

@@ -48,6 +48,11 @@ final class GridLine {
         return cell == null ? "" : Cells.text(cell).strip();
     }
 
+    /** Of the columns up to the last that is filled. */
+    List<String> texts() {
+        return IntStream.range(0, extent).mapToObj(this::text).toList();
+    }
+
     /** The first cell that is filled. */
     String label() {
         return text(firstFilled);

@@ -11,17 +11,20 @@ final class GroupNames {
     private final Set<List<String>> names = new HashSet<>();
     private GridLine first = TableBody.NO_NAMES;
 
+    /** The words of its first two cells. */
+    private List<List<String>> firstNames = List.of();
+
     void add(GridLine row) {
         if (!row.hasValues() && names.size() < MOST) {
             names.add(TotalWords.split(row.label()));
         } else if (first.filled == 0) {
             first = row;
-            names.add(TotalWords.split(row.label()));
-            names.add(TotalWords.split(row.text(row.firstFilled + 1)));
+            firstNames = List.of(TotalWords.split(row.label()), TotalWords.split(row.text(row.firstFilled + 1)));
+            names.addAll(firstNames);
         } else {
             for (int column = first.firstFilled; column < first.firstFilled + 2; column++) {
                 if (row.fills(column) && !row.text(column).equals(first.text(column))) {
-                    names.remove(TotalWords.split(first.text(column)));
+                    names.remove(firstNames.get(column - first.firstFilled));
                 }
             }
         }

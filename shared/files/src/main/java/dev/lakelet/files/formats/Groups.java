@@ -27,7 +27,8 @@ final class Groups {
      */
     Optional<Match> close(GridLine line, boolean called, Predicate<Match> enough) {
         int last = starts.size() - 1;
-        for (int first = last; first >= (called || open().isZero() ? 0 : last); first--) {
+        int earliest = called || open().isZero() ? 0 : last;
+        for (int first = last; first >= earliest; first--) {
             Match match = all.since(starts.get(first)).match(line);
             if (enough.test(match)) {
                 starts.subList(first + 1, starts.size()).clear();

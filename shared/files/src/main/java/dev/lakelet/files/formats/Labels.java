@@ -28,6 +28,9 @@ public record Labels(List<String> given) {
 
     /** @param columns the cells that count as the line's label */
     Fit fit(RowNames names, IntPredicate columns) {
+        if (given.isEmpty()) {
+            return Fit.NONE;
+        }
         return given.stream()
                 .map(label -> fit(label, names, columns))
                 .max(Comparator.naturalOrder())
@@ -35,12 +38,22 @@ public record Labels(List<String> given) {
     }
 
     boolean name(RowNames names) {
-        return !given.isEmpty() && fit(names, _ -> true) != Fit.NONE;
+        return fit(names, _ -> true) != Fit.NONE;
     }
 
     /** The label of the lines that have no name in this column, counted from 0, nor any after it. */
     static String blank(int column) {
         return "(blank " + (column + 1) + ")";
+    }
+
+    /** For a text of several words, the label of all that start with its first. */
+    static String byFirstWord(String text) {
+        return text.substring(0, text.indexOf(' ')) + " *";
+    }
+
+    /** Likewise, of all that end with its last. */
+    static String byLastWord(String text) {
+        return "*" + text.substring(text.lastIndexOf(' '));
     }
 
     /** The same for all the spellings of a label. */

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param dataFrom the line of the first row
  * @param dataTo the line of the last row
  * @param nulls the texts that stand for no value in a CSV file or a worksheet, beside an empty cell
- * @param totals the lines that are totals, whatever their numbers
- * @param notTotals the lines that are rows, although they add up others
+ * @param totals the labels of lines that are totals
+ * @param notTotals the labels of lines that are rows, although they add up others
  * @param onlyRows whether every line below the header is a row, and none a total or a remark
  */
 public record ReadOptions(

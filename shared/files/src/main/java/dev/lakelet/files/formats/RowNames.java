@@ -21,7 +21,7 @@ record RowNames(GridLine line, GridLine neighbour) {
         return !hasFigure(figures()) && own().count() <= 1;
     }
 
-    static boolean hasFigure(GridLine line) {
+    private static boolean hasFigure(GridLine line) {
         return line.any(column -> line.look(column) == Look.DATE
                 || (line.look(column) == Look.FIGURE
                         && Amounts.number(line, column) == null

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 final class SuspectedTotals {
     private static final int MOST_CELLS = 20_000;
     private static final int MOST_LEVELS = 4;
-    private static final int LONGEST_LABEL = 100;
 
     /** A line with one of these is a row, and its user is not asked. */
     private static final Set<String> ROW_WORDS = Set.of(
@@ -174,10 +173,7 @@ final class SuspectedTotals {
     private static List<Evidence> evidenceOn(Entry entry, Map<String, Evidence> byLabel) {
         return labelsOf(entry)
                 .flatMap(text -> text.contains(" ") && !entry.names.isUnnamed()
-                        ? Stream.of(
-                                text,
-                                text.substring(0, text.indexOf(' ')) + " *",
-                                "*" + text.substring(text.lastIndexOf(' ')))
+                        ? Stream.of(text, Labels.byFirstWord(text), Labels.byLastWord(text))
                         : Stream.of(text))
                 .map(label -> byLabel.computeIfAbsent(Labels.essence(label), _ -> new Evidence(label)))
                 .distinct()
@@ -242,7 +238,7 @@ final class SuspectedTotals {
                 ? Stream.of(Labels.blank(names.firstDiffering()))
                 : (names.own().findAny().isPresent() ? names.own() : RowNames.columns(names.line()))
                         .mapToObj(column -> Labels.spaced(names.line().text(column)))
-                        .filter(text -> text.length() <= LONGEST_LABEL)
+                        .filter(text -> text.length() <= TotalWords.LONGEST_LABEL)
                         .sorted(Comparator.comparing(text -> !TotalWords.areAmong(TotalWords.split(text))));
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the words for a total in a cell, in many languages. */
 final class TotalWords {
@@ -23,7 +24,7 @@ final class TotalWords {
     private static final Set<String> FILLERS = Set.copyOf(INTO_WORDS.splitToList(
             "grand overall sub sous for général general generale geral genel ara iš cộng общий"));
 
-    private static final int LONGEST_LABEL = 100;
+    static final int LONGEST_LABEL = 100;
     private static final char FIRST_HAN = '一';
     private static final int HASH_MASK = (1 << 18) - 1;
     private static final BitSet HASHES = hashes();
@@ -66,12 +67,13 @@ final class TotalWords {
 
     /** With a star for the group's name, as in {@code * Total}. */
     static String forAnyGroup(String text) {
-        String first = text.substring(0, text.indexOf(' ') + 1);
-        String last = text.substring(Math.max(0, text.lastIndexOf(' ')));
-        if (groupName(split(text)).isEmpty() || first.isEmpty()) {
+        if (groupName(split(text)).isEmpty() || !text.contains(" ")) {
             return text;
         }
-        return areAmong(split(first)) ? first + "*" : areAmong(split(last)) ? "*" + last : text;
+        return Stream.of(Labels.byFirstWord(text), Labels.byLastWord(text))
+                .filter(label -> areAmong(split(label)))
+                .findFirst()
+                .orElse(text);
     }
 
     /** The words that say what a total is of. */
