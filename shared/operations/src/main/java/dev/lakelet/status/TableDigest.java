@@ -88,8 +88,9 @@ public record TableDigest(
         return table.find(Facts.MISSING_KEY).map(question -> {
             Version first = table.history().stream()
                     .takeWhile(version -> version.find(Facts.MISSING_KEY).isPresent())
-                    .toList()
-                    .getLast();
+                    .reduce((_, older) -> older)
+                    .or(table::current)
+                    .orElseThrow();
             return change(Problem.Category.MISSING_KEY, table, first, question);
         });
     }
